@@ -1,0 +1,7 @@
+//! Milliner's compiler and reference interpreter: Java written for HAT in, CUDA C and OpenCL C out.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod span;

@@ -1,0 +1,1 @@
+//! Runs HAT Java programs on CUDA, OpenCL or the CPU.
