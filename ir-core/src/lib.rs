@@ -4,4 +4,8 @@
 
 extern crate alloc;
 
+pub mod diagnostic;
+pub mod limits;
+pub mod source;
 pub mod span;
+pub mod syntax;

@@ -1,0 +1,14 @@
+//! Bounds on input, each far above real use. Input past one is refused with a diagnostic.
+
+/// The bytes in one source file.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+/// The depth of a syntax tree, so that a recursive walk fits a 1 MB stack. Each link of a chain of calls,
+/// `else if`s, `&&`s or `||`s is a level; a chain of other binary operators is one level, however long.
+pub const MAX_NESTING: u32 = 256;
+
+/// The syntax errors reported for one file.
+pub const MAX_SYNTAX_ERRORS: usize = 100;
+
+/// The dimensions of an array type, as on the JVM.
+pub const MAX_ARRAY_DIMENSIONS: u32 = 255;

@@ -1,0 +1,3 @@
+//! Java text to syntax tree.
+
+pub mod ast;
