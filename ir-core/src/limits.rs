@@ -9,6 +9,3 @@ pub const MAX_NESTING: u32 = 256;
 
 /// The syntax errors reported for one file.
 pub const MAX_SYNTAX_ERRORS: usize = 100;
-
-/// The dimensions of an array type, as on the JVM.
-pub const MAX_ARRAY_DIMENSIONS: u32 = 255;

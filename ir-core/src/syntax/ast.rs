@@ -206,11 +206,13 @@ pub enum MethodKind {
 pub struct Body {
     pub span: Span,
     pub(super) block: OnceCell<Block>,
+    /// The file's text, while `block` is still empty.
+    pub(super) file_text: &'static str,
 }
 
 impl Body {
     pub fn block(&self) -> &Block {
-        self.block.get_or_init(|| Block { statements: Vec::new(), span: self.span })
+        self.block.get_or_init(|| super::parse_deferred(self.file_text, self.span))
     }
 }
 

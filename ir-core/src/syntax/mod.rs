@@ -1,3 +1,49 @@
 //! Java text to syntax tree.
 
 pub mod ast;
+mod lexer;
+mod literal;
+mod parser;
+mod token;
+mod unicode;
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::vec::Vec;
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::source::Sources;
+use crate::span::{FileId, Span};
+use parser::Parser;
+
+/// Parses a file. There is always a tree: a statement that does not parse becomes [`ast::StmtKind::Error`], and a
+/// member that does not parse is left out.
+pub fn parse(sources: &Sources, file: FileId) -> (ast::CompilationUnit, Vec<Diagnostic>) {
+    let source = &sources[file];
+    let start = Span { file, line: 1, start: 0, end: 0 };
+    let too_large = source.text.len() > MAX_SOURCE_BYTES;
+    let mut parser = Parser::new(if too_large { "" } else { &source.text }, start);
+    if too_large {
+        let message = format!("`{}` is larger than the limit of {} MiB", source.name, MAX_SOURCE_BYTES >> 20);
+        parser.report(Diagnostic::error(Span { line: 0, ..start }, message));
+    }
+    if let (true, Cow::Borrowed(text)) = (source.bundled, &source.text) {
+        parser.defer_bodies(text);
+    }
+    let unit = parser.compilation_unit(&implicit_class_name(&source.name));
+    (unit, parser.into_diagnostics())
+}
+
+/// Parses a method body that [`parse`] skipped. Only bundled files have those, and a test finds them free of errors.
+fn parse_deferred(file_text: &str, span: Span) -> ast::Block {
+    let mut parser = Parser::new(&file_text[span.start as usize..span.end as usize], span);
+    parser.block().unwrap_or(ast::Block { statements: Vec::new(), span })
+}
+
+/// `Scale` for `kernels/Scale.java`, and `Main` where the file's name is no identifier.
+fn implicit_class_name(path: &str) -> ast::Name {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let stem = file.strip_suffix(".java").unwrap_or(file);
+    if lexer::is_identifier(stem) { stem.into() } else { "Main".into() }
+}
