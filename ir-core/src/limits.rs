@@ -9,3 +9,9 @@ pub const MAX_NESTING: u32 = 256;
 
 /// The syntax errors reported for one file.
 pub const MAX_SYNTAX_ERRORS: usize = 100;
+
+/// The dimensions of an array type, as on the JVM.
+pub const MAX_ARRAY_DIMENSIONS: u32 = 255;
+
+/// The depth of regions in IR. A level of syntax makes at most two.
+pub const MAX_IR_NESTING: usize = 2 * MAX_NESTING as usize;
