@@ -1,0 +1,4 @@
+//! The tests that cross crates, one module for each subject. `docs/testing.md` says how to run and add them.
+
+mod harness;
+mod programs;

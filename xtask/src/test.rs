@@ -1,0 +1,20 @@
+//! `cargo xtask test`: every lint and test.
+
+use crate::tools;
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+pub(crate) fn all(shell: &Shell) -> Result<()> {
+    lint(shell)?;
+    tools::provide_python_packages(shell)?;
+    cmd!(shell, "cargo test --workspace --locked --no-fail-fast").run()?;
+    Ok(())
+}
+
+pub(crate) fn lint(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+    cmd!(shell, "cargo check --package no-std-check --features alone --locked").run()?;
+    cmd!(shell, "cargo doc --no-deps --lib --locked").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    Ok(())
+}

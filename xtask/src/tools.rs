@@ -1,0 +1,28 @@
+//! Tools that the tasks fetch into the ignored folder `.tools`.
+
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+use xshell::{Shell, cmd};
+
+/// NVRTC compiles the golden CUDA with no GPU, and PyOpenCL runs the Python example.
+const PYTHON_PACKAGES: [&str; 3] = ["nvidia-cuda-nvrtc==13.0.88", "numpy>=2,<3", "pyopencl>=2025"];
+
+pub(crate) fn folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(".tools")
+}
+
+/// Installs [`PYTHON_PACKAGES`] and puts them on `PYTHONPATH`, where Milliner too looks for NVRTC.
+pub(crate) fn provide_python_packages(shell: &Shell) -> Result<()> {
+    let packages = folder(shell).join("python");
+    let receipt = packages.join("installed.txt");
+    let wanted = PYTHON_PACKAGES.join("\n");
+    if !shell.read_file(&receipt).is_ok_and(|installed| installed == wanted) {
+        shell.remove_path(&packages)?;
+        cmd!(shell, "python3 -m pip install --quiet --only-binary :all: --target {packages} {PYTHON_PACKAGES...}")
+            .run()
+            .context("the tests need Python 3 with pip")?;
+        shell.write_file(&receipt, wanted)?;
+    }
+    shell.set_var("PYTHONPATH", packages);
+    Ok(())
+}
