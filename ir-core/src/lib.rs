@@ -5,6 +5,7 @@
 extern crate alloc;
 
 pub mod diagnostic;
+pub mod driver;
 pub mod ir;
 pub mod limits;
 pub mod source;
