@@ -87,7 +87,10 @@ variants! {
         /// A reference into device memory: to one element, or to the first of many.
         Ptr "ptr" { space: Space, pointee: Pointee },
         Tuple "tuple" { tuple: TupleId },
-        Tile "tile" { element: Scalar },
+        /// A tile, or a warp's fragment of a matrix.
+        Tile "tile",
+        /// An `int` for each axis of a tile.
+        Axes "axes",
     }
 }
 
