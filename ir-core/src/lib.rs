@@ -6,6 +6,7 @@ extern crate alloc;
 
 pub mod diagnostic;
 pub mod driver;
+pub mod exec;
 pub mod ir;
 pub mod limits;
 pub mod source;

@@ -84,6 +84,8 @@ keywords! {
         StackOverflow "stackOverflow",
         /// `(Throwable cause)`
         InitializerFailed "initializerFailed",
+        /// `(Throwable uncaught) -> char[]`, which does not throw: its `toString`, then a line for each cause.
+        Describe "describe",
     }
 }
 

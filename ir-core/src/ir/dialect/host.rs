@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 
 variants! {
     HostOp {
-        /// A scalar at the `long` byte `offset` of a buffer's storage. Fetches the buffer from its device if need be.
-        Load "load" { storage: Value, "," offset: Value },
-        /// Marks the buffer as changed.
-        Store "store" { storage: Value, "," offset: Value, "=" value: Value },
+        /// The scalar at a `long` byte `offset` from the start of a buffer or of a struct in one. Throws unless it is
+        /// aligned and inside the buffer. Fetches it from its device if need be.
+        Load "load" { mapped: Value, "," offset: Value },
+        /// Marks the place as changed.
+        Store "store" { mapped: Value, "," offset: Value, "=" value: Value },
         /// Launches a kernel over the range last set. `args` are its Java parameters that are not contexts.
         Dispatch "dispatch" { kernel: KernelId, args: Vec<Value> },
         Intrinsic "" { intrinsic: Intrinsic, args: Vec<Value> },
@@ -41,11 +42,26 @@ keywords! {
         ArrayCopy "array_copy",
         /// `(double value, boolean isFloat) -> char[]`: the shortest decimal that reads back, as `1.25e-3`.
         ShortestDecimal "shortest_decimal",
+        /// `(char[] specifier, long bits, char type) -> char[]`: one scalar by one specifier of `String.format`, such as
+        /// `%-8.3f`, or null if the two do not go together. `type` is one of `ZBSCIJFD`, and `%s` gives `toString`.
+        FormatScalar "format_scalar",
         /// `(char[] text, boolean isFloat) -> double`: NaN for text that is no number.
         ParseDecimal "parse_decimal",
         /// `(int classId, long[] sizes) -> Object`: a new buffer of the class's layout, zeroed but for its sizes.
         Allocate "allocate",
         /// `(int[] range)`: the rank, then three each of global, local, tile and warp.
         SetRange "set_range",
+        /// `(int backends)`: where later dispatches may run, as a sum of 1 for CUDA, 2 for OpenCL and 4 for the CPU.
+        UseBackends "use_backends",
+        /// `() -> char[]`: the name of the device that a dispatch would now run on.
+        DeviceName "device_name",
+        /// `(Object buffer) -> long`
+        ByteSize "byte_size",
+        /// `(Throwable) -> char[]`: a line `\tat Class.method(File.java:1)\n` for each call that it has left so far.
+        StackTrace "stack_trace",
+        /// `(char[] name) -> char[]`: a variable of the environment, or null.
+        Environment "environment",
+        /// `(char[] path, char[] text) -> char[]`: null, or why the file was not written.
+        WriteFile "write_file",
     }
 }

@@ -1,0 +1,77 @@
+//! What a running program needs of the world around it.
+
+use super::{Device, DeviceError};
+use crate::ir::{Geometry, Module};
+use alloc::boxed::Box;
+use alloc::string::String;
+
+pub trait Platform {
+    /// `false` if the stream takes no more, which ends the run.
+    fn write(&mut self, stream: Stream, text: &str) -> bool;
+
+    /// A clock that never goes back.
+    fn nano_time(&mut self) -> i64;
+
+    fn current_time_millis(&mut self) -> i64;
+
+    /// The best device among those that the program's `Backend` predicate accepts. It is asked for once for each
+    /// different set, when a dispatch first needs it.
+    fn open_device(&mut self, accepted: Backends) -> Result<Box<dyn Device>, DeviceError>;
+
+    fn environment(&mut self, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// An error says why the file was not written.
+    fn write_file(&mut self, _path: &str, _text: &str) -> Result<(), String> {
+        Err("programs have no access to files here".into())
+    }
+
+    fn observe(&mut self, _event: Event) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+/// Kinds of device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Backends {
+    pub cuda: bool,
+    pub opencl: bool,
+    pub cpu: bool,
+}
+
+impl Backends {
+    pub const ANY: Self = Self { cuda: true, opencl: true, cpu: true };
+}
+
+/// What the executor has just done. Times are in milliseconds.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// `module` holds the one kernel, with its facts, as the device got it.
+    Compiled {
+        module: &'a Module,
+        optimize_ms: f64,
+        device_ms: f64,
+    },
+    /// `geometry` is the launch as the program sees it, and `bytes` the size of its buffers. There is a time only when
+    /// profiling.
+    Launched {
+        kernel: &'a str,
+        geometry: Geometry,
+        bytes: u64,
+        ms: Option<f64>,
+    },
+    /// Reported only when profiling, as `Downloaded` is.
+    Uploaded {
+        bytes: u64,
+        ms: f64,
+    },
+    Downloaded {
+        bytes: u64,
+        ms: f64,
+    },
+}
