@@ -4,11 +4,14 @@
 
 extern crate alloc;
 
+pub mod analysis;
 pub mod diagnostic;
 pub mod driver;
 pub mod exec;
+pub mod emit;
 pub mod ir;
 pub mod limits;
+pub mod safety;
 pub mod source;
 pub mod span;
 pub mod syntax;

@@ -15,3 +15,6 @@ pub const MAX_ARRAY_DIMENSIONS: u32 = 255;
 
 /// The depth of regions in IR. A level of syntax makes at most two.
 pub const MAX_IR_NESTING: usize = 2 * MAX_NESTING as usize;
+
+/// The bytes of records that one launch may print on a real device: 16 for each call, and 8 for each value in it.
+pub const MAX_PRINTED_BYTES: usize = 4 << 20;

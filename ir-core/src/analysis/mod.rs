@@ -1,0 +1,3 @@
+//! Facts about a module, kept in side tables.
+
+pub mod access;

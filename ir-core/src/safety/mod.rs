@@ -1,0 +1,5 @@
+//! Faults and printing on a real device.
+
+pub(crate) mod report;
+
+pub use report::{Printed, RecordedFault, Report, ReportLayout, Site, SiteKind};
