@@ -54,6 +54,9 @@ pub struct Function {
     /// `this` comes first.
     pub params: Vec<Value>,
     pub result: Type,
+    /// The positions in `params` that the source marks `@RO`. They are never trusted: lowering only warns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read_only: Vec<u32>,
     pub builtin: Option<Builtin>,
     pub body: Body,
     pub values: Table<Value, Slot>,

@@ -7,7 +7,7 @@ use crate::limits;
 use alloc::format;
 use alloc::vec::Vec;
 
-/// `"Owner" "name" (params) -> result`, then the optional `at`, `builtin`, `var`, `label`, and a body.
+/// `"Owner" "name" (params) -> result`, then the optional `at`, `read_only`, `builtin`, `var`, `label`, and a body.
 impl Part for Function {
     fn write(&self, writer: &mut Writer) {
         self.owner.write(writer);
@@ -16,6 +16,10 @@ impl Part for Function {
         writer.token("->");
         self.result.write(writer);
         write_location(self.span.into(), writer);
+        if !self.read_only.is_empty() {
+            writer.token("read_only");
+            self.read_only.write(writer);
+        }
         if let Some(builtin) = &self.builtin {
             writer.token("builtin");
             builtin.write(writer);
@@ -44,6 +48,9 @@ impl Part for Function {
         reader.function.params = read_params(reader)?;
         reader.function.result = reader.after("->")?;
         reader.function.span = read_location(reader)?.span;
+        if reader.eat("read_only") {
+            reader.function.read_only = Part::read(reader)?;
+        }
         if reader.eat("builtin") {
             reader.function.builtin = Some(Part::read(reader)?);
         }
