@@ -10,6 +10,7 @@ pub mod driver;
 pub mod emit;
 pub mod exec;
 pub mod ir;
+pub mod library;
 pub mod limits;
 pub mod lower;
 pub mod safety;

@@ -1,0 +1,6 @@
+package hat.annotations;
+
+/** More C text for a {@link Kernel}. */
+public @interface Preformatted {
+    String value();
+}

@@ -1,0 +1,39 @@
+package hat.buffer;
+
+import optkl.ifacemapper.Buffer;
+import optkl.ifacemapper.BufferAllocator;
+import optkl.ifacemapper.Schema;
+
+/** The early name of {@link TensorF32}. */
+public interface TileF32Array extends Buffer {
+    Schema<TileF32Array> schema = Schema.of(TileF32Array.class, s -> s.arrayLen("length").pad(12).array("array"));
+
+    int length();
+    float array(long index);
+    void array(long index, float value);
+
+    static TileF32Array create(BufferAllocator allocator, int length) {
+        return schema.allocate(allocator, length);
+    }
+
+    static TileF32Array createFrom(BufferAllocator allocator, float[] source) {
+        return create(allocator, source.length).copyFrom(source);
+    }
+
+    default TileF32Array copyFrom(float[] source) {
+        for (int i = 0, count = length(); i < count; i++) array(i, source[i]);
+        return this;
+    }
+
+    default TileF32Array copyTo(float[] target) {
+        for (int i = 0, count = length(); i < count; i++) target[i] = array(i);
+        return this;
+    }
+
+    /** An alias in a kernel, and a copy on the host. */
+    default float[] arrayView() {
+        float[] copy = new float[length()];
+        copyTo(copy);
+        return copy;
+    }
+}

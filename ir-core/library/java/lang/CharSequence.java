@@ -1,0 +1,9 @@
+package java.lang;
+
+public interface CharSequence {
+    int length();
+    char charAt(int index);
+
+    default boolean isEmpty() { return length() == 0; }
+    default IntStream chars() { return IntStream.range(0, length()).map(index -> charAt(index)); }
+}

@@ -1,0 +1,39 @@
+package java.lang;
+
+import java.io.PrintStream;
+import milliner.Host;
+
+public final class System {
+    public static final PrintStream out = new PrintStream(Host.STANDARD_OUTPUT);
+    public static final PrintStream err = new PrintStream(Host.STANDARD_ERROR);
+
+    public static long nanoTime() { return Host.nanoTime(); }
+    public static long currentTimeMillis() { return Host.currentTimeMillis(); }
+    public static void exit(int status) { Host.exit(status); }
+    public static String lineSeparator() { return "\n"; }
+    public static int identityHashCode(Object object) { return object == null ? 0 : Host.identityHash(object); }
+
+    public static String getenv(String name) {
+        char[] value = Host.environment(name.toCharArray());
+        return value == null ? null : String.sharing(value);
+    }
+
+    /** A request that the collector is free to pass over. */
+    public static void gc() {}
+
+    /** There is no `-D` option, so no property is set. */
+    public static String getProperty(String name) { return getProperty(name, null); }
+    public static String getProperty(String name, String otherwise) { return otherwise; }
+
+    public static void arraycopy(Object from, int fromIndex, Object to, int toIndex, int count) {
+        boolean holdObjects = from instanceof Object[] && to instanceof Object[];
+        if (!holdObjects && (from.getClass() != to.getClass() || !from.getClass().getName().endsWith("]"))) {
+            throw new ArrayStoreException("arraycopy: type mismatch");
+        }
+        if ((fromIndex | toIndex | count) < 0
+                || count > Host.arrayLength(from) - fromIndex || count > Host.arrayLength(to) - toIndex) {
+            throw new ArrayIndexOutOfBoundsException("arraycopy: range out of bounds");
+        }
+        Host.arrayCopy(from, fromIndex, to, toIndex, count);
+    }
+}

@@ -1,0 +1,27 @@
+package java.util;
+
+import milliner.Hooks;
+
+public final class Objects {
+    public static boolean equals(Object a, Object b) { return a == b || a != null && a.equals(b); }
+    public static int hashCode(Object value) { return value == null ? 0 : value.hashCode(); }
+    public static int hash(Object... values) { return Arrays.hashCode(values); }
+    public static String toString(Object value) { return String.valueOf(value); }
+    public static String toString(Object value, String ifNull) { return value == null ? ifNull : value.toString(); }
+    public static boolean isNull(Object value) { return value == null; }
+    public static boolean nonNull(Object value) { return value != null; }
+    public static <T> T requireNonNull(T value) { return requireNonNull(value, null); }
+    public static <T> T requireNonNullElse(T value, T otherwise) { return value == null ? otherwise : value; }
+
+    public static <T> T requireNonNull(T value, String message) {
+        if (value == null) throw new NullPointerException(message);
+        return value;
+    }
+
+    public static int checkIndex(int index, int length) { return (int) checkIndex((long) index, (long) length); }
+
+    public static long checkIndex(long index, long length) {
+        if (index < 0 || index >= length) throw new IndexOutOfBoundsException(Hooks.outOfBounds(index, length));
+        return index;
+    }
+}

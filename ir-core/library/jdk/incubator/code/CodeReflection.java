@@ -1,0 +1,4 @@
+package jdk.incubator.code;
+
+/** The older name of {@link Reflect}. */
+public @interface CodeReflection {}

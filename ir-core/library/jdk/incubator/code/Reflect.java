@@ -1,0 +1,4 @@
+package jdk.incubator.code;
+
+/** Marks a kernel, what it calls, or a compute method. */
+public @interface Reflect {}

@@ -1,0 +1,6 @@
+package milliner;
+
+/** The IR type of an instance in device code. */
+public @interface Value {
+    String value();
+}

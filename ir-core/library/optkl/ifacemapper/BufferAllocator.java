@@ -1,0 +1,4 @@
+package optkl.ifacemapper;
+
+/** An accelerator or a compute context. */
+public interface BufferAllocator {}

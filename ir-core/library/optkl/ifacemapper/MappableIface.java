@@ -1,0 +1,11 @@
+package optkl.ifacemapper;
+
+/** An interface whose accessors a schema maps to memory. */
+public interface MappableIface {
+    @interface RO {}
+    @interface WO {}
+    @interface RW {}
+
+    interface Struct extends MappableIface {}
+    interface Union extends MappableIface {}
+}
