@@ -17,4 +17,5 @@ pub mod safety;
 pub mod source;
 pub mod span;
 pub mod syntax;
+pub mod tile;
 pub mod verify;

@@ -29,7 +29,9 @@ impl Types<'_> {
         let tensor_fits = op.reads().or(op.writes()).is_none_or(|tensor| self.is_buffer(tensor));
         let (fits, result) = match *op {
             TileOp::Axes { ref values } => (ints(values) && (1..=3).contains(&values.len()), Type::Axes),
-            TileOp::Count { tensor, axis, shape } => (self.is_buffer(tensor) && ints(&[axis]) && axes(shape), Type::INT),
+            TileOp::Count { tensor, axis, shape } => {
+                (self.is_buffer(tensor) && ints(&[axis]) && axes(shape), Type::INT)
+            }
             TileOp::Load { index, shape, .. } => (axes(index) && axes(shape), Type::Tile),
             TileOp::Store { index, tile, .. } => (axes(index) && tiles(&[tile]), Type::Void),
             TileOp::Full { shape, value } => (axes(shape) && self.all(&[value], Type::FLOAT), Type::Tile),
