@@ -18,3 +18,6 @@ pub const MAX_IR_NESTING: usize = 2 * MAX_NESTING as usize;
 
 /// The bytes of records that one launch may print on a real device: 16 for each call, and 8 for each value in it.
 pub const MAX_PRINTED_BYTES: usize = 4 << 20;
+
+/// The fixed part of a schema's layout, in bytes.
+pub const MAX_LAYOUT_BYTES: u64 = 64 << 30;
