@@ -1,3 +1,14 @@
-//! Facts about a module, kept in side tables.
+//! Analyses: each reads the IR and returns a side table.
 
 pub mod access;
+mod affine;
+mod dependence;
+mod effects;
+mod interval;
+mod numbers;
+
+pub(crate) use affine::{Affine, Terms, gcd};
+pub(crate) use dependence::{Dependence, Ids};
+pub(crate) use effects::{Effect, changes_memory, declared_label, effect, escapes, is_barrier, jump_target};
+pub(crate) use interval::Interval;
+pub(crate) use numbers::{Address, IdRanges, Numbers, integer_comparison};

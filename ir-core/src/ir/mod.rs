@@ -7,6 +7,7 @@ mod table;
 
 mod builder;
 mod builtin;
+mod calls;
 mod class;
 mod constant;
 mod dialect;

@@ -121,6 +121,11 @@ impl Type {
         }
     }
 
+    /// The size of a scalar or vector; 0 for any other type.
+    pub fn bytes(self) -> u32 {
+        self.lanes().map_or(0, |(element, lanes)| element.size() * u32::from(lanes))
+    }
+
     pub fn is_integer(self) -> bool {
         self.scalar().is_some_and(Scalar::is_integer)
     }

@@ -107,6 +107,14 @@ impl Region {
         self.insts.iter_mut().for_each(|inst| inst.walk_mut(visitor));
     }
 
+    /// This region and those nested in it, each after those inside it.
+    pub fn for_each_region_mut(&mut self, visitor: &mut dyn FnMut(&mut Region)) {
+        for inst in &mut self.insts {
+            inst.op.regions_mut().into_iter().for_each(|region| region.for_each_region_mut(visitor));
+        }
+        visitor(self);
+    }
+
     pub fn any(&self, test: &mut dyn FnMut(&Inst) -> bool) -> bool {
         self.insts.iter().any(|inst| inst.any(test))
     }

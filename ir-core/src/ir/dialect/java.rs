@@ -170,6 +170,12 @@ impl CompareOp {
 }
 
 impl MathOp {
+    /// Whether every device gives the same bits for floats.
+    pub fn is_exact(self) -> bool {
+        use MathOp::*;
+        matches!(self, Abs | Min | Max | Sqrt | Fma | Floor | Ceil | Rint | CopySign)
+    }
+
     pub fn arity(self) -> usize {
         match self {
             Self::Fma => 3,

@@ -1,0 +1,73 @@
+//! The optimiser: from the gpu stage to code for whole groups of hardware threads.
+//!
+//! Without launch facts it only drops needless checks and proves arithmetic plain, so general code reads like its Java.
+
+mod mapping;
+mod pipeline;
+mod remark;
+mod scalar;
+mod unit;
+
+pub use remark::Remark;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{FloatMode, Module, Pointee, Stage, Type};
+use alloc::vec::Vec;
+use pipeline::Pipeline;
+
+/// How many plans [`Options::plan`] chooses among.
+pub const PLANS: u8 = 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Level {
+    /// `-O0`: the line-for-line translation.
+    Literal,
+    #[default]
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub level: Level,
+    /// Whether faults are detected.
+    pub checked: bool,
+    pub float: FloatMode,
+    /// 0 is the cost model's own choice. The others, below [`PLANS`], vary it for `--tune`; all give the same results.
+    pub plan: u8,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { level: Level::Full, checked: true, float: FloatMode::Default, plan: 0 }
+    }
+}
+
+/// Optimises a verified gpu-stage module. A kernel with [facts](crate::ir::Kernel::facts) must be its only one.
+///
+/// `observe` sees the module after each pass, valid and runnable under its kernel's geometry.
+pub fn optimize(
+    module: &mut Module,
+    options: &Options,
+    observe: &mut dyn FnMut(&'static str, &Module),
+) -> Result<Vec<Remark>, Diagnostic> {
+    module.float = options.float;
+    adopt_facts(module);
+    let remarks = Pipeline::new(module, *options, observe).run()?;
+    module.stage = Stage::Optimized;
+    module.compact();
+    Ok(remarks)
+}
+
+/// Code for a launch runs the geometry that was asked for, on buffers that start with their lead.
+fn adopt_facts(module: &mut Module) {
+    for kernel in module.kernels.values_mut() {
+        let Some(facts) = &kernel.facts else { continue };
+        kernel.geometry = facts.geometry;
+        let function = &module.functions[kernel.function];
+        for &param in &function.params {
+            if let Type::Ptr { pointee: Pointee::Struct { layout }, .. } = function.type_of(param) {
+                module.layouts[layout].lead = module.layouts[layout].aligning_lead();
+            }
+        }
+    }
+}

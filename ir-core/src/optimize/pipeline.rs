@@ -1,0 +1,97 @@
+//! The order of the passes.
+
+use super::unit::{Remarks, Unit};
+use super::{Level, Options, Remark, mapping, scalar};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{DeviceLimits, Function, KernelId, Module};
+use crate::limits::MAX_INLINED_SIZE;
+use alloc::format;
+use alloc::vec::Vec;
+
+/// Unrolling one level of a nest can show the length of the next.
+const UNROLL_ROUNDS: usize = 4;
+
+pub(super) struct Pipeline<'a> {
+    module: &'a mut Module,
+    options: Options,
+    observe: &'a mut dyn FnMut(&'static str, &Module),
+    remarks: Vec<Remark>,
+}
+
+impl<'a> Pipeline<'a> {
+    pub(super) fn new(
+        module: &'a mut Module,
+        options: Options,
+        observe: &'a mut dyn FnMut(&'static str, &Module),
+    ) -> Self {
+        Self { module, options, observe, remarks: Vec::new() }
+    }
+
+    pub(super) fn run(mut self) -> Result<Vec<Remark>, Diagnostic> {
+        let Options { level, checked, float, .. } = self.options;
+        self.on_functions("narrow", |function| {
+            scalar::narrow(function, float);
+            scalar::remove_dead_code(function);
+        });
+        if !checked {
+            self.on_functions("uncheck", scalar::remove_all_checks);
+        }
+        let has_facts = self.module.kernels.values().any(|kernel| kernel.facts.is_some());
+        for kernel in self.module.kernels.ids() {
+            if level == Level::Full && has_facts && self.specialise(kernel) {
+                self.tune(kernel);
+            }
+        }
+        self.on_module("fit", mapping::fit);
+        self.on_module("prove", |module| scalar::prove(module, !has_facts && !checked));
+        Ok(self.remarks)
+    }
+
+    /// Makes the kernel one simplified function, if it is not too large.
+    fn specialise(&mut self, kernel: KernelId) -> bool {
+        let function = self.module.kernels[kernel].function;
+        if !self.on_module("inline", |module| scalar::inline(module, function)) {
+            let message = format!(
+                "translated line for line: with its calls inlined it would nest too deep or pass {MAX_INLINED_SIZE} ops"
+            );
+            Remarks { pass: "inline", list: &mut self.remarks }.declined(self.module.functions[function].span, message);
+            return false;
+        }
+        self.on_kernel(kernel, "specialise", scalar::specialise);
+        self.on_kernel(kernel, "simplify", |unit| {
+            unit.simplify();
+            scalar::remove_exits(unit.function);
+            unit.simplify();
+        });
+        true
+    }
+
+    fn tune(&mut self, _kernel: KernelId) {
+        let _ = UNROLL_ROUNDS;
+    }
+
+    fn on_module<R>(&mut self, pass: &'static str, run: impl FnOnce(&mut Module) -> R) -> R {
+        let outcome = run(self.module);
+        (self.observe)(pass, self.module);
+        outcome
+    }
+
+    fn on_functions(&mut self, pass: &'static str, run: impl Fn(&mut Function)) {
+        self.on_module(pass, |module| module.functions.values_mut().for_each(run));
+    }
+
+    fn on_kernel<R>(&mut self, kernel: KernelId, pass: &'static str, run: impl FnOnce(&mut Unit) -> R) -> R {
+        let Module { kernels, functions, layouts, .. } = &mut *self.module;
+        let kernel = &mut kernels[kernel];
+        let outcome = run(&mut Unit {
+            function: &mut functions[kernel.function],
+            device: kernel.facts.as_ref().map_or(DeviceLimits::CPU, |facts| facts.device),
+            kernel,
+            layouts,
+            options: self.options,
+            remarks: Remarks { pass, list: &mut self.remarks },
+        });
+        (self.observe)(pass, self.module);
+        outcome
+    }
+}
