@@ -28,8 +28,20 @@ public final class Host {
     public static native double parseDecimal(char[] text, boolean isFloat);
 
     @Op("op host.allocate (%id, %sizes)") public static native Object allocate(int id, long[] sizes);
+    @Op("op host.byte_size (%buffer)") public static native long byteSize(Object buffer);
+    @Op("op host.load %mapped, %offset") public static native byte loadByte(Object mapped, long offset);
     @Op("op host.load %mapped, %offset") public static native short loadShort(Object mapped, long offset);
+    @Op("op host.load %mapped, %offset") public static native int loadInt(Object mapped, long offset);
+    @Op("op host.load %mapped, %offset") public static native long loadLong(Object mapped, long offset);
+    @Op("op host.load %mapped, %offset") public static native float loadFloat(Object mapped, long offset);
+    @Op("op host.load %mapped, %offset") public static native double loadDouble(Object mapped, long offset);
+    @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, byte x);
     @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, short x);
+    @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, int x);
+    @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, long x);
+    @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, float x);
+    @Op("op host.store %mapped, %offset = %x") public static native void store(Object mapped, long offset, double x);
+
     @Op("op host.set_range (%range)") public static native void setRange(int[] range);
     @Op("op host.use_backends (%backends)") public static native void useBackends(int backends);
 

@@ -1,5 +1,7 @@
 package java.lang;
 
+import java.util.stream.IntStream;
+
 public interface CharSequence {
     int length();
     char charAt(int index);

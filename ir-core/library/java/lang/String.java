@@ -1,6 +1,10 @@
 package java.lang;
 
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import milliner.Format;
 import milliner.Hooks;
 import milliner.Host;

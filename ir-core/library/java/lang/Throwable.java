@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.io.PrintStream;
+import java.util.Arrays;
 import milliner.Hooks;
 import milliner.Host;
 

@@ -20,6 +20,11 @@ public final class Objects {
 
     public static int checkIndex(int index, int length) { return (int) checkIndex((long) index, (long) length); }
 
+    public static int checkFromToIndex(int start, int end, int length) {
+        if (start >= 0 && start <= end && end <= length) return start;
+        throw new IndexOutOfBoundsException("Range [" + start + ", " + end + ") out of bounds for length " + length);
+    }
+
     public static long checkIndex(long index, long length) {
         if (index < 0 || index >= length) throw new IndexOutOfBoundsException(Hooks.outOfBounds(index, length));
         return index;

@@ -1,5 +1,7 @@
 package java.util;
 
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import milliner.Host;
 
 /** The linear congruential generator that Java specifies, so a seed gives the JDK's sequence. */

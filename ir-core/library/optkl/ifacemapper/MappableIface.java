@@ -1,5 +1,7 @@
 package optkl.ifacemapper;
 
+import java.lang.foreign.MemorySegment;
+
 /** An interface whose accessors a schema maps to memory. */
 public interface MappableIface {
     @interface RO {}
@@ -8,4 +10,6 @@ public interface MappableIface {
 
     interface Struct extends MappableIface {}
     interface Union extends MappableIface {}
+
+    static MemorySegment getMemorySegment(MappableIface buffer) { return new MemorySegment(buffer); }
 }

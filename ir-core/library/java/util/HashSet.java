@@ -1,0 +1,14 @@
+package java.util;
+
+public class HashSet<E> extends KeySet<E> {
+    public HashSet() { super(new HashMap<E, Object>()); }
+    public HashSet(int capacity) { super(new HashMap<E, Object>(capacity)); }
+    HashSet(Map<E, Object> map) { super(map); }
+
+    public HashSet(Collection<? extends E> initial) {
+        this(HashMap.capacityFor(Math.max(initial.size(), 12)));
+        addAll(initial);
+    }
+
+    public boolean add(E element) { return map.put(element, this) == null; }
+}
