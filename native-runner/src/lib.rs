@@ -1,1 +1,5 @@
-//! Runs HAT Java programs on CUDA, OpenCL or the CPU.
+//! Runs Java programs written for HAT on CUDA, OpenCL or the CPU, with no JDK.
+
+pub mod device;
+pub mod input;
+pub mod npy;

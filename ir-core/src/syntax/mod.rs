@@ -3,9 +3,12 @@
 pub mod ast;
 mod lexer;
 mod literal;
+mod mentions;
 mod parser;
 mod token;
 mod unicode;
+
+pub use mentions::{Mentions, mentions};
 
 use alloc::borrow::Cow;
 use alloc::format;

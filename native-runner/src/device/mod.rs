@@ -1,0 +1,3 @@
+//! The devices of this machine.
+
+pub mod driver;
