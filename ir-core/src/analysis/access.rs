@@ -3,7 +3,7 @@
 //! What is done through a reference is also done through every reference that it may have come from: its base, the
 //! values written to its variable, the arguments of its parameter. Reading a buffer's size does not count.
 
-use crate::ir::{CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, KernelId, Module, Op, Type, Value, Var};
+use crate::ir::{CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, KernelId, Module, Op, TileOp, Type, Value, Var};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
@@ -28,6 +28,8 @@ type Node = (FuncId, Holder);
 #[derive(Debug, Default)]
 pub struct Accesses {
     found: HashMap<Node, Access>,
+    /// The same, leaving out atomics.
+    plain: HashMap<Node, Access>,
 }
 
 impl Access {
@@ -46,15 +48,15 @@ impl Accesses {
         for (id, function) in module.functions.iter() {
             function.walk(&mut |inst| graph.add(module, id, function, inst));
         }
-        let mut found = HashMap::<Node, Access>::new();
-        while let Some((node, access)) = graph.uses.pop() {
-            let known = found.entry(node).or_default();
-            if known.union(access) != *known {
-                *known = known.union(access);
-                graph.uses.extend(graph.origins.get(&node).into_iter().flatten().map(|&origin| (origin, access)));
-            }
-        }
-        Self { found }
+        let plain = graph.spread(graph.uses.clone());
+        Self { found: graph.spread([&graph.uses[..], &graph.atomics].concat()), plain }
+    }
+
+    /// Whether the kernel both loads from and stores to one of its buffers.
+    pub fn rereads(&self, module: &Module, kernel: KernelId) -> bool {
+        let function = module.kernels[kernel].function;
+        let mut params = module.functions[function].params.iter();
+        params.any(|&param| self.plain.get(&(function, Holder::Value(param))) == Some(&Access::BOTH))
     }
 
     pub fn through(&self, function: FuncId, holder: Holder) -> Access {
@@ -72,9 +74,22 @@ impl Accesses {
 struct Graph {
     origins: HashMap<Node, Vec<Node>>,
     uses: Vec<(Node, Access)>,
+    atomics: Vec<(Node, Access)>,
 }
 
 impl Graph {
+    fn spread(&self, mut uses: Vec<(Node, Access)>) -> HashMap<Node, Access> {
+        let mut found = HashMap::<Node, Access>::new();
+        while let Some((node, access)) = uses.pop() {
+            let known = found.entry(node).or_default();
+            if known.union(access) != *known {
+                *known = known.union(access);
+                uses.extend(self.origins.get(&node).into_iter().flatten().map(|&origin| (origin, access)));
+            }
+        }
+        found
+    }
+
     fn add(&mut self, module: &Module, id: FuncId, function: &Function, inst: &Inst) {
         let refers = |value: Value| matches!(function.type_of(value), Type::Ptr { .. } | Type::Tuple { .. });
         let node = |value: Value| (id, Holder::Value(value));
@@ -104,9 +119,10 @@ impl Graph {
             }
             (_, None) => {}
         }
+        let uses = if matches!(inst.op, Op::Gpu(GpuOp::Atomic { .. })) { &mut self.atomics } else { &mut self.uses };
         for_each_access(&inst.op, &mut |reference, access| {
             if refers(reference) {
-                self.uses.push((node(reference), access));
+                uses.push((node(reference), access));
             }
         });
     }
@@ -122,7 +138,11 @@ pub fn for_each_access(op: &Op, visitor: &mut dyn FnMut(Value, Access)) {
             visitor(to, Access::WRITE);
             visitor(from, Access::READ);
         }
-        Op::Tile(_) => op.operands().into_iter().for_each(|operand| visitor(operand, Access::BOTH)),
+        Op::Tile(TileOp::Cuda { .. }) => op.operands().into_iter().for_each(|operand| visitor(operand, Access::BOTH)),
+        Op::Tile(ref tile) => {
+            tile.reads().into_iter().for_each(|tensor| visitor(tensor, Access::READ));
+            tile.writes().into_iter().for_each(|tensor| visitor(tensor, Access::WRITE));
+        }
         _ => {}
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod access;
 mod affine;
+pub(crate) mod calls;
 mod dependence;
 mod effects;
 mod interval;

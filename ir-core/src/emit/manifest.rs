@@ -51,7 +51,7 @@ pub enum Role {
         access: AccessMode,
         /// The pointer must be a multiple of this.
         alignment: u64,
-        /// Whether another parameter that is written may be the same buffer.
+        /// Whether another parameter may be the same buffer. Code for a launch needs the same ones to be equal as were then.
         may_alias: bool,
     },
     /// An `int`: the requested number of work-items along an axis.

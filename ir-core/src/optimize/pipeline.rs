@@ -2,6 +2,7 @@
 
 use super::unit::{Remarks, Unit};
 use super::{Level, Options, Remark, mapping, scalar};
+use crate::analysis::calls::Calls;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{DeviceLimits, Function, KernelId, Module};
 use crate::limits::MAX_INLINED_SIZE;
@@ -42,9 +43,19 @@ impl<'a> Pipeline<'a> {
                 self.tune(kernel);
             }
         }
+        self.inline_reporting_calls();
         self.on_module("fit", mapping::fit);
         self.on_module("prove", |module| scalar::prove(module, !has_facts && !checked));
         Ok(self.remarks)
+    }
+
+    /// A real device needs this at every level. `emit` refuses a kernel that is too large for it.
+    fn inline_reporting_calls(&mut self) {
+        let (module, calls) = (&*self.module, Calls::of(self.module));
+        let needy = module.kernels.iter().filter(|(_, kernel)| calls.needs_inlining(module, kernel.function));
+        for kernel in needy.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.on_module("inline", |module| scalar::inline(module, module.kernels[kernel].function));
+        }
     }
 
     /// Makes the kernel one simplified function, if it is not too large.

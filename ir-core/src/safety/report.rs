@@ -82,6 +82,11 @@ impl ReportLayout {
     /// The bytes to zero before a launch, and to fetch first after it. While they stay zero, nothing happened.
     pub const HEADER_BYTES: usize = 4 * HEADER_WORDS;
 
+    /// Whether the kernel has checks, and does not only print.
+    pub fn can_fault(&self) -> bool {
+        self.sites.iter().any(|site| !matches!(site.kind, SiteKind::Print { .. }))
+    }
+
     /// The bytes to allocate.
     pub fn size(&self) -> usize {
         let prints = self.sites.iter().any(|site| matches!(site.kind, SiteKind::Print { .. }));

@@ -1,0 +1,145 @@
+//! The C names of types, and the definitions of structs.
+
+use super::Target;
+use super::names::Namer;
+use super::prelude::Definition;
+use crate::ir::{Extent, Layout, LayoutId, Module, Pointee, Scalar, Table, TupleId, Type};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub(super) struct Types {
+    target: Target,
+    structs: Table<LayoutId, Struct>,
+    tuples: Table<TupleId, String>,
+    pub definitions: Vec<Definition>,
+}
+
+struct Struct {
+    name: String,
+    members: Vec<String>,
+}
+
+/// How C holds a vector: as one, or as one of its own vectors, of `parts`. Lanes narrower than an `int` are packed into
+/// unsigned words, since only then does a vector of them load as one instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Packing {
+    pub parts: u8,
+    pub lanes_per_part: u8,
+}
+
+impl Packing {
+    /// `None` for a vector that C cannot hold.
+    pub(super) fn of(element: Scalar, lanes: u8) -> Option<Self> {
+        let bytes = element.size() * u32::from(lanes);
+        match element.size() {
+            _ if lanes < 2 => None,
+            4.. => (lanes <= 4).then_some(Self { parts: lanes, lanes_per_part: 1 }),
+            _ => (bytes.is_power_of_two() && bytes <= 16).then(|| {
+                let parts = bytes.div_ceil(4) as u8;
+                Self { parts, lanes_per_part: lanes / parts }
+            }),
+        }
+    }
+}
+
+impl Types {
+    pub(super) fn new(module: &Module, target: Target, namer: &mut Namer) -> Self {
+        let named = |layout: &Layout| Struct { name: namer.global(&layout.name), members: Vec::new() };
+        let structs = module.layouts.values().map(named).collect();
+        let tuples = module.tuples.ids().map(|_| namer.global("Tuple")).collect();
+        let mut types = Self { target, structs, tuples, definitions: Vec::new() };
+        for id in module.layouts.ids() {
+            types.define_struct(module, id, namer);
+        }
+        for (id, tuple) in module.tuples.iter() {
+            let field = |(index, &ty)| declaration(&types.name(ty, false), &tuple_field(index));
+            let fields: Vec<_> = (0..).zip(&tuple.elements).map(field).collect();
+            types.define("struct", types.tuples[id].clone(), &fields);
+        }
+        namer.begin(core::iter::empty());
+        types
+    }
+
+    /// `is_const` says that nothing is written through a pointer.
+    pub(super) fn name(&self, ty: Type, is_const: bool) -> String {
+        match ty {
+            Type::Scalar { scalar } => self.target.spelling().scalar(scalar).into(),
+            Type::Vector { element, lanes } => self.vector(element, lanes),
+            Type::Ptr { space, pointee } => {
+                let space = self.target.spelling().space(space);
+                format!("{space}{}{} *", if is_const { "const " } else { "" }, self.pointee(pointee))
+            }
+            Type::Tuple { tuple } => self.tuples[tuple].clone(),
+            _ => "void".into(),
+        }
+    }
+
+    pub(super) fn pointee(&self, pointee: Pointee) -> &str {
+        match pointee {
+            Pointee::Scalar { scalar } => self.target.spelling().stored(scalar),
+            Pointee::Struct { layout } => &self.structs[layout].name,
+        }
+    }
+
+    /// `None` for a member that lies after a bound array, where a C struct cannot reach.
+    pub(super) fn member(&self, layout: LayoutId, member: u32) -> Option<&str> {
+        self.structs[layout].members.get(member as usize).map(String::as_str)
+    }
+
+    fn vector(&self, element: Scalar, lanes: u8) -> String {
+        let spelling = self.target.spelling();
+        match Packing::of(element, lanes) {
+            Some(Packing { parts: 1, .. }) if element.size() * u32::from(lanes) == 2 => {
+                spelling.unsigned(Scalar::Short).into()
+            }
+            Some(Packing { parts: 1, .. }) => spelling.unsigned(Scalar::Int).into(),
+            Some(Packing { parts, lanes_per_part: 2.. }) => format!("uint{parts}"),
+            _ => format!("{}{lanes}", spelling.scalar(element).replace(' ', "")),
+        }
+    }
+
+    fn define_struct(&mut self, module: &Module, id: LayoutId, namer: &mut Namer) {
+        let layout = &module.layouts[id];
+        namer.begin(layout.members.iter().map(|member| member.name.as_str()));
+        let reach = layout.first_bound().map_or(layout.members.len(), |first| first as usize + 1);
+        let mut fields = Vec::new();
+        let (mut end, mut align) = (0u64, 1);
+        for member in &layout.members[..reach] {
+            let offset = member.offset.saturating_add(layout.lead.into());
+            let member_align = u64::from(member.ty.align(&module.layouts).max(1));
+            if !layout.is_union && end.checked_next_multiple_of(member_align).is_some_and(|natural| natural < offset) {
+                fields.push(format!("char {}[{}]", namer.invent("pad"), offset - end));
+            }
+            let (count, brackets) = match member.extent {
+                Extent::One | Extent::Size => (1, String::new()),
+                Extent::Fixed { length } => (length, format!("[{length}]")),
+                Extent::Bound { .. } => (0, self.target.spelling().open_array.into()),
+            };
+            let name = namer.local(&member.name);
+            fields.push(format!("{} {name}{brackets}", self.pointee(member.ty)));
+            self.structs[id].members.push(name);
+            end = end.max(offset.saturating_add(count.saturating_mul(member.ty.size(&module.layouts))));
+            align = align.max(member_align);
+        }
+        let is_short = end.checked_next_multiple_of(align).is_some_and(|natural| natural < layout.size);
+        if fields.is_empty() || is_short && layout.first_bound().is_none() {
+            let bytes = if layout.is_union { layout.size } else { layout.size - end };
+            fields.push(format!("char {}[{}]", namer.invent("pad"), bytes.max(1)));
+        }
+        self.define(if layout.is_union { "union" } else { "struct" }, self.structs[id].name.clone(), &fields);
+    }
+
+    fn define(&mut self, keyword: &str, name: String, fields: &[String]) {
+        let text = format!("typedef {keyword} {{\n    {};\n}} {name};", fields.join(";\n    "));
+        self.definitions.push(Definition { name, text });
+    }
+}
+
+pub(super) fn tuple_field(index: u32) -> String {
+    format!("e{index}")
+}
+
+pub(super) fn declaration(ty: &str, name: &str) -> String {
+    format!("{ty}{}{name}", if ty.ends_with('*') { "" } else { " " })
+}
