@@ -1,6 +1,6 @@
 //! What the executor needs of anything that runs kernels.
 
-use super::Fault;
+use super::{Failure, Fault};
 use crate::ir::{Const, DeviceLimits, Geometry, Module};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -29,7 +29,7 @@ pub trait Device {
     fn download(&mut self, memory: MemoryId, offset: usize, bytes: &mut [u8]) -> Result<(), DeviceError>;
 
     /// `module` is at the optimized stage and has one kernel.
-    fn compile(&mut self, module: &Module) -> Result<ProgramId, DeviceError>;
+    fn compile(&mut self, module: &Module) -> Result<ProgramId, Failure>;
 
     /// Launches of the program may still be queued, and what they report still counts.
     fn discard(&mut self, program: ProgramId);
