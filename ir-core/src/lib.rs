@@ -9,6 +9,7 @@ pub mod diagnostic;
 pub mod driver;
 pub mod emit;
 pub mod exec;
+pub mod front;
 pub mod ir;
 pub mod library;
 pub mod limits;

@@ -7,6 +7,18 @@ pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// `else if`s, `&&`s or `||`s is a level; a chain of other binary operators is one level, however long.
 pub const MAX_NESTING: u32 = 256;
 
+/// How deep expressions, the constants that they use and the supertypes that they need may nest in all.
+pub const MAX_DEPENDENCY_DEPTH: u32 = MAX_NESTING + 32;
+
+/// The superclasses and interfaces of one class, direct or not.
+pub const MAX_SUPERTYPES: usize = 256;
+
+/// The types inside one generic type. A larger one is treated as raw.
+pub const MAX_TYPE_SIZE: usize = 128;
+
+/// The UTF-16 units of a string that constant expressions join, as on the JVM.
+pub const MAX_CONSTANT_TEXT: usize = 65535;
+
 /// The syntax errors reported for one file.
 pub const MAX_SYNTAX_ERRORS: usize = 100;
 

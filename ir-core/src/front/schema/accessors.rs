@@ -79,7 +79,9 @@ impl Program {
             ("float2View" | "float4View", [index], vector) if is_index(index) && self.is_vector(vector) => {
                 Some(Builtin::LoadVector { member: floats()? })
             }
-            ("storeFloat2View" | "storeFloat4View", [vector, index], _) if is_index(index) && self.is_vector(vector) => {
+            ("storeFloat2View" | "storeFloat4View", [vector, index], _)
+                if is_index(index) && self.is_vector(vector) =>
+            {
                 Some(Builtin::StoreVector { member: floats()? })
             }
             (_, [], Type::Array(row)) if &*name == "arrayView" || name.ends_with("ArrayView") => {

@@ -124,7 +124,9 @@ impl Reader<'_> {
             name => {
                 let name = self.name(name)?;
                 let message = format!("`{}` is not a struct, so it has no members to describe", name.name);
-                self.accessor_type(shape.class, &name)?.class().ok_or_else(|| Diagnostic::error(nested.span, message))?
+                self.accessor_type(shape.class, &name)?
+                    .class()
+                    .ok_or_else(|| Diagnostic::error(nested.span, message))?
             }
         };
         // A half is a scalar here, whatever is said of its `value`.
@@ -136,7 +138,10 @@ impl Reader<'_> {
         let methods = self.program.methods_named(class, "schema");
         let declaration = methods.first().and_then(|&method| self.program[method].decl().cloned());
         let Some(body) = declaration.as_ref().and_then(|declaration| declaration.body.as_ref()) else {
-            return Err(Diagnostic::error(span, "a schema needs a builder lambda, or a `default void schema()` method"));
+            return Err(Diagnostic::error(
+                span,
+                "a schema needs a builder lambda, or a `default void schema()` method",
+            ));
         };
         let mut shape = Shape::new(class, body.span);
         for expression in expressions(body.block()) {

@@ -61,7 +61,9 @@ impl Placer<'_> {
         let (mut members, mut size, mut align) = (Vec::new(), 0u64, 1);
         for (Entry { name, extent, pad, .. }, ty) in shape.entries.iter().zip(types?) {
             let length = match extent {
-                Extent::Bound { .. } | Extent::Size if is_union => return error("is a union, so its size must be fixed"),
+                Extent::Bound { .. } | Extent::Size if is_union => {
+                    return error("is a union, so its size must be fixed");
+                }
                 Extent::Bound { .. } => 0,
                 Extent::Fixed { length } => *length,
                 Extent::One | Extent::Size => 1,
@@ -76,7 +78,8 @@ impl Placer<'_> {
             members.push(Member { name: name.name.to_string(), ty, extent: extent.clone(), offset, pad });
         }
         let size = (size + shape.pad).next_multiple_of(align.into());
-        let layout = self.program.define_layout(shape.class, Layout { name, is_union, members, size, align, lead: 0 })?;
+        let layout =
+            self.program.define_layout(shape.class, Layout { name, is_union, members, size, align, lead: 0 })?;
         self.placed.insert(shape.class, Some(layout));
         Ok(layout)
     }

@@ -1,0 +1,40 @@
+//! Array creation and access.
+
+use alloc::boxed::Box;
+
+use super::variables::Variable;
+use super::*;
+
+impl Checker<'_> {
+    pub(super) fn element(&mut self, array: &ast::Expr, index: &ast::Expr) -> Checked<Variable> {
+        let array = self.value(array)?;
+        let Some(element) = array.ty.element().cloned() else {
+            self.require_present(&array.ty, array.span)?;
+            return invalid(array.span, format!("cannot index `{}`, which is not an array", self.show(&array.ty)));
+        };
+        let index = self.expect(index, &Type::INT)?;
+        let place = Place::Element(Box::new(array), Box::new(index));
+        Ok(Variable { place, ty: element.clone(), declared: element, constant: None })
+    }
+
+    pub(super) fn new_array(&mut self, ty: &ast::Type, lengths: &[ast::Expr], span: Span) -> Checked<Expr> {
+        let ty = self.resolve(ty);
+        let lengths = lengths.iter().map(|length| self.expect(length, &Type::INT)).collect::<Checked<_>>()?;
+        Ok(ExprKind::NewArray(lengths).typed(ty, span))
+    }
+
+    pub(super) fn array_initializer(
+        &mut self,
+        written: Option<&ast::Type>,
+        elements: &[ast::Expr],
+        target: Option<&Type>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let ty = written.map(|written| self.resolve(written)).or(target.cloned());
+        let Some(element) = ty.as_ref().and_then(Type::element).cloned() else {
+            return invalid(span, "an array initialiser needs an array type");
+        };
+        let elements = elements.iter().map(|it| self.expect(it, &element)).collect::<Checked<_>>()?;
+        Ok(ExprKind::ArrayOf(elements).typed(element.array(), span))
+    }
+}

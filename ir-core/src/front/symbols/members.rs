@@ -1,0 +1,77 @@
+//! Finding fields and methods by name, inherited ones included.
+
+use super::*;
+
+impl Program {
+    /// `class` and its supertypes: superclasses first, nearest first.
+    pub(crate) fn lineage(&mut self, class: ClassId) -> Vec<ClassId> {
+        [class].into_iter().chain(self.supertypes(class).all.iter().filter_map(Type::class)).collect()
+    }
+
+    pub(crate) fn field_named(&mut self, class: ClassId, name: &str) -> Option<FieldId> {
+        self.members(class).field_names.get(name).copied().or_else(|| {
+            let supertypes = self.supertypes(class);
+            supertypes.all.iter().filter_map(Type::class).find_map(|ancestor| {
+                self.members(ancestor).field_names.get(name).copied().filter(|&field| !self[field].is_private)
+            })
+        })
+    }
+
+    pub(in crate::front) fn declared_methods(&mut self, class: ClassId, name: &str) -> Vec<MethodId> {
+        self.members(class).method_names.get(name).cloned().unwrap_or_default()
+    }
+
+    /// The methods of that name that a class declares or inherits, without those that are overridden.
+    pub(crate) fn methods_named(&mut self, class: ClassId, name: &str) -> Vec<MethodId> {
+        let mut found = self.declared_methods(class, name);
+        for ancestor in self.supertypes(class).all.iter().filter_map(Type::class) {
+            let nearer = found.len();
+            for method in self.declared_methods(ancestor, name) {
+                if self[method].is_private || self[method].is_static && self[ancestor].is_interface() {
+                    continue;
+                }
+                match (0..nearer).find(|&position| self.same_parameters(class, found[position], method)) {
+                    None => found.push(method),
+                    // Interfaces come in no particular order, so the overrider may be the later one.
+                    Some(position) => {
+                        let other = self[found[position]].class;
+                        if self[other].is_interface() && self.is_subclass(ancestor, other) {
+                            found[position] = method;
+                        }
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether code in `user` may use a member of `owner`. Only `private` is enforced, and the library trusts itself.
+    pub(in crate::front) fn can_access(&self, user: ClassId, owner: ClassId, is_private: bool) -> bool {
+        !is_private
+            || self.enclosing_classes(user).last() == self.enclosing_classes(owner).last()
+            || self.is_bundled(user)
+    }
+
+    /// Whether the class has members from the library, beyond those of `Object`, `Enum` and `Record`.
+    pub(in crate::front) fn is_partly_bundled(&mut self, class: ClassId) -> bool {
+        self.is_bundled(class)
+            || self.lineage(class).into_iter().any(|it| {
+                let is_complete = [known::OBJECT, known::ENUM, known::RECORD].contains(&&*self[it].qualified);
+                self.is_bundled(it) && !is_complete && self[it].qualified.starts_with("java.")
+            })
+    }
+
+    /// The names to suggest in place of a field or a method that `class` does not have.
+    pub(in crate::front) fn member_names(&mut self, class: ClassId, methods: bool) -> Vec<Name> {
+        let mut names = Vec::new();
+        for ancestor in self.lineage(class) {
+            let members = self.members(ancestor);
+            if methods {
+                names.extend(members.method_names.keys().cloned());
+            } else {
+                names.extend(members.field_names.keys().cloned());
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,290 @@
+//! The program's classes, methods, fields and variables. Each is completed only when something asks for it.
+
+mod declare;
+pub(super) mod known;
+mod members;
+mod names;
+mod overriding;
+mod signatures;
+mod suggest;
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
+
+use hashbrown::HashMap;
+
+use super::Program;
+use super::typed::{Body, Constant};
+use super::types::Type;
+use crate::span::{FileId, Span};
+use crate::syntax::ast::{self, Name, TypeDeclKind};
+
+pub(super) use names::{Qualifier, Scope};
+pub(super) use suggest::did_you_mean;
+
+#[derive(Default)]
+pub(super) struct Symbols {
+    pub files: HashMap<FileId, File>,
+    /// By qualified name. `None` records that the library has no such class.
+    pub top_level: HashMap<Name, Option<ClassId>>,
+    pub classes: Vec<Class>,
+    pub methods: Vec<Method>,
+    pub fields: Vec<Field>,
+    pub locals: Vec<Local>,
+    pub type_variables: Vec<TypeVariable>,
+}
+
+macro_rules! symbol_ids {
+    ($($id:ident => $table:ident: $symbol:ty,)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $id(pub(in crate::front) u32);
+
+        impl Index<$id> for Program {
+            type Output = $symbol;
+
+            fn index(&self, id: $id) -> &$symbol {
+                &self.symbols.$table[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Program {
+            fn index_mut(&mut self, id: $id) -> &mut $symbol {
+                &mut self.symbols.$table[id.0 as usize]
+            }
+        }
+
+        impl $symbol {
+            pub(in crate::front) fn add_to(self, program: &mut Program) -> $id {
+                program.symbols.$table.push(self);
+                $id(program.symbols.$table.len() as u32 - 1)
+            }
+        }
+    )*};
+}
+
+symbol_ids! {
+    ClassId => classes: Class,
+    MethodId => methods: Method,
+    FieldId => fields: Field,
+    LocalId => locals: Local,
+    TypeVariableId => type_variables: TypeVariable,
+}
+
+/// Something that is worked out on first use, and may be found to depend on itself.
+#[derive(Clone, Default)]
+pub(crate) enum Lazy<T> {
+    #[default]
+    Pending,
+    Running,
+    Done(T),
+}
+
+pub(super) struct File {
+    pub package: Name,
+    pub imports: Rc<[ast::Import]>,
+    /// Whether the file holds bare methods, which see the HAT API without imports.
+    pub is_bare: bool,
+    /// What each simple type name has been found to mean.
+    pub resolved: HashMap<Name, Option<ClassId>>,
+}
+
+pub(crate) struct Class {
+    pub name: Name,
+    /// `p.Outer.Inner`.
+    pub qualified: Name,
+    /// `p.Outer$Inner`, `p.Outer$1`: unique in the program.
+    pub binary: Name,
+    /// `None` for the class of a lambda.
+    pub decl: Option<Rc<ast::TypeDecl>>,
+    pub span: Span,
+    pub nesting: Nesting,
+    /// The class whose members are in scope around this one.
+    pub outer: Option<ClassId>,
+    /// As `outer`, but counting lambdas.
+    pub parent: Option<ClassId>,
+    /// The block that declares a local class, which lends its scope while the class is checked.
+    pub(super) block: Option<Scope>,
+    pub this: LocalId,
+    pub type_parameters: Rc<[TypeVariableId]>,
+    pub nested: HashMap<Name, ClassId>,
+    pub supertypes: Lazy<Rc<Supertypes>>,
+    pub(super) members: Option<Rc<Members>>,
+    /// The variables of enclosing code that this class reads.
+    pub uses: Vec<LocalId>,
+    /// The local classes of enclosing code that this class instantiates or extends, whose variables it also needs.
+    pub creates: Vec<ClassId>,
+    pub is_checked: bool,
+    /// Whether its constants have been evaluated in order.
+    pub constants_swept: bool,
+    /// How many local classes and lambdas have been numbered inside this class.
+    pub(super) numbered: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Nesting {
+    /// Top level, or nested with no access to enclosing instances and variables.
+    Static,
+    /// A member that belongs to an instance of its outer class.
+    Inner,
+    /// A local class, an anonymous class or a lambda.
+    Capturing,
+}
+
+impl Class {
+    pub(crate) fn kind(&self) -> TypeDeclKind {
+        self.decl.as_ref().map_or(TypeDeclKind::Anonymous, |decl| decl.kind)
+    }
+
+    pub(crate) fn is_interface(&self) -> bool {
+        matches!(self.kind(), TypeDeclKind::Interface | TypeDeclKind::Annotation)
+    }
+
+    pub(crate) fn has(&self, modifier: ast::Modifier) -> bool {
+        self.decl.as_ref().is_some_and(|decl| decl.modifiers.has(modifier))
+    }
+
+    pub(crate) fn annotation(&self, name: &str) -> Option<&ast::Annotation> {
+        self.decl.as_ref()?.modifiers.annotation(name)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Supertypes {
+    /// `Object` for an interface too; `None` only for `Object`, and where the superclass is unknown.
+    pub superclass: Option<ClassId>,
+    /// Only the direct ones.
+    pub interfaces: Vec<ClassId>,
+    /// Every proper supertype, in terms of the class's own type parameters: superclasses first, nearest first.
+    pub all: Vec<Type>,
+    /// A supertype, direct or not, that the program does not have.
+    pub unknown: Option<Name>,
+}
+
+/// What a class itself declares, with the members that Java implies.
+#[derive(Default)]
+pub(crate) struct Members {
+    pub fields: Vec<FieldId>,
+    pub methods: Vec<MethodId>,
+    pub constructors: Vec<MethodId>,
+    pub static_initializer: Option<MethodId>,
+    pub instance_initializer: Option<MethodId>,
+    field_names: HashMap<Name, FieldId>,
+    method_names: HashMap<Name, Vec<MethodId>>,
+}
+
+pub(crate) struct Method {
+    pub class: ClassId,
+    pub name: Name,
+    pub span: Span,
+    pub origin: MethodOrigin,
+    pub is_static: bool,
+    pub is_private: bool,
+    pub is_abstract: bool,
+    pub is_constructor: bool,
+    pub type_parameters: Rc<[TypeVariableId]>,
+    pub(super) signature: Option<Rc<Signature>>,
+    pub body: Option<Rc<Body>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum MethodOrigin {
+    Declared(Rc<ast::MethodDecl>),
+    /// A lambda, a method reference or an anonymous class's constructor, made whole where it stands.
+    Expression,
+    /// The field initialisers and initialiser blocks of a class, static or not.
+    Initializer,
+    /// A constructor that is not written: with no parameters, or a record's canonical one.
+    DefaultConstructor,
+    RecordAccessor(FieldId),
+    RecordToString,
+    RecordHashCode,
+    RecordEquals,
+    EnumValues,
+    EnumValueOf,
+}
+
+impl Method {
+    pub(crate) fn decl(&self) -> Option<&Rc<ast::MethodDecl>> {
+        match &self.origin {
+            MethodOrigin::Declared(decl) => Some(decl),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn annotation(&self, name: &str) -> Option<&ast::Annotation> {
+        self.decl()?.modifiers.annotation(name)
+    }
+
+    pub(crate) fn is_reflected(&self) -> bool {
+        self.annotation("Reflect").or(self.annotation("CodeReflection")).is_some()
+    }
+}
+
+pub(crate) struct Signature {
+    pub parameters: Vec<Type>,
+    pub variadic: bool,
+    pub result: Type,
+}
+
+pub(crate) struct Field {
+    pub class: ClassId,
+    pub name: Name,
+    pub span: Span,
+    pub origin: FieldOrigin,
+    pub is_static: bool,
+    pub is_final: bool,
+    pub is_private: bool,
+    pub(super) ty: Option<Type>,
+    pub constant: Lazy<Option<Constant>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum FieldOrigin {
+    Declared(Rc<ast::Variable>),
+    Component(usize),
+    /// With its ordinal.
+    EnumConstant(usize),
+}
+
+impl Field {
+    pub(crate) fn variable(&self) -> Option<&Rc<ast::Variable>> {
+        match &self.origin {
+            FieldOrigin::Declared(variable) => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+/// A local variable, a parameter, a class's `this`, or a temporary of the checker's (which has no name).
+pub(crate) struct Local {
+    pub name: Name,
+    pub ty: Type,
+    pub span: Span,
+    /// The class or lambda whose code declares it.
+    pub owner: ClassId,
+    pub is_final: bool,
+    /// Whether anything but its declaration gives it a value.
+    pub is_assigned: bool,
+    pub constant: Option<Constant>,
+}
+
+impl Local {
+    pub(crate) fn new(name: Name, ty: Type, span: Span, owner: ClassId) -> Local {
+        Local { name, ty, span, owner, is_final: false, is_assigned: false, constant: None }
+    }
+}
+
+/// A type parameter, or an intersection of types, which behaves as a variable with those bounds.
+pub(crate) struct TypeVariable {
+    pub name: Name,
+    /// The class, and the method if any, that declares it, and its position there.
+    pub(super) declared: Option<(ClassId, Option<MethodId>, usize)>,
+    pub(super) bounds: Lazy<Rc<[Type]>>,
+}
+
+impl TypeVariable {
+    pub(crate) fn bounded(name: Name, bounds: Rc<[Type]>) -> TypeVariable {
+        TypeVariable { name, declared: None, bounds: Lazy::Done(bounds) }
+    }
+}
