@@ -2,7 +2,31 @@
 //!
 //! Constant expressions, folding and the interpreter all come here.
 
-use super::{BinaryOp, CompareOp, MathOp, Scalar, UnaryOp};
+use super::{BinaryOp, CompareOp, Const, CoreOp, JavaOp, MathOp, Op, Scalar, UnaryOp, Value};
+
+/// The value of a scalar op whose result has the type `ty`, if `known` gives all of its operands.
+pub fn fold(op: &Op, ty: Scalar, known: &dyn Fn(Value) -> Option<Const>) -> Option<Const> {
+    let bits = match *op {
+        Op::Core(CoreOp::Constant { value }) => value.bits(),
+        Op::Java(JavaOp::Unary { op, value, .. }) => unary(op, ty, known(value)?.bits()),
+        Op::Java(JavaOp::Binary { op, lhs, rhs, .. }) => binary(op, ty, known(lhs)?.bits(), known(rhs)?.bits())?,
+        Op::Java(JavaOp::Compare { op, lhs, rhs }) => {
+            let (lhs, rhs) = (known(lhs)?, known(rhs)?);
+            compare(op, lhs.ty(), lhs.bits(), rhs.bits()).into()
+        }
+        Op::Java(JavaOp::Math { op, ref args }) => {
+            let mut operands = [0; 3];
+            for (operand, &arg) in operands.iter_mut().zip(args) {
+                *operand = known(arg)?.bits();
+            }
+            math(op, known(*args.first()?)?.ty(), operands)
+        }
+        Op::Java(JavaOp::Convert { value }) => known(value)?.convert(ty).bits(),
+        Op::Java(JavaOp::Bitcast { value }) => known(value)?.bits(),
+        _ => return None,
+    };
+    Some(Const::from_bits(ty, bits))
+}
 
 /// The low bits of `bits`, extended as a value of type `ty` is held.
 #[inline]

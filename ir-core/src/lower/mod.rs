@@ -1,5 +1,7 @@
 //! Lowers the java stage: nested ops to `core`'s structured ones, and kernels to the gpu stage.
 
+mod kernels;
 mod structure;
 
+pub use kernels::kernels;
 pub use structure::structure;

@@ -1,6 +1,6 @@
 //! Removes the variables, and the writes, that a function can do without.
 
-use crate::ir::{CoreOp, Function, Inst, Op, Region, Table, Value, Var};
+use crate::ir::{CoreOp, Function, Inst, Op, Region, Table, Type, Value, Var};
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 
@@ -16,6 +16,8 @@ pub(super) fn assignment(inst: &Inst) -> Option<(Var, Value)> {
 /// The value takes the variable's name, unless it has one.
 pub(super) fn name_single_assignments(function: &mut Function, body: &mut Region) {
     let mut states = function.vars.side(State::Unassigned);
+    // A tile op can change a fragment in place, through any read of its variable.
+    function.vars.iter().filter(|(_, slot)| slot.ty == Type::Tile).for_each(|(var, _)| states[var] = State::Needed);
     classify(function, body, &mut states);
     Replacer { states, assigned: HashMap::new(), read: HashMap::new(), function }.region(body);
 }

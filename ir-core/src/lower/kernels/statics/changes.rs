@@ -1,0 +1,80 @@
+//! Whether a program can change the elements of a `static final` array after its class is initialised.
+
+use crate::ir::{CoreOp, FuncId, Function, GlobalId, HostOp, Inst, Intrinsic, JavaOp, Module, Op, Value};
+use crate::span::Span;
+use alloc::vec::Vec;
+use hashbrown::HashSet;
+
+/// The first place that writes to the array in `global`, or lets it out of sight.
+pub(super) fn first_change(java: &Module, global: GlobalId) -> Option<Span> {
+    let initializer = java.classes[java.globals[global].class].initializer;
+    let mut pending = Vec::new();
+    for (id, function) in java.functions.iter().filter(|&(id, _)| Some(id) != initializer) {
+        function.walk(&mut |inst| {
+            if inst.op == (JavaOp::GetStatic { global }).into() {
+                pending.extend(inst.result.map(|array| (id, array, None)));
+            }
+        });
+    }
+    let mut seen = HashSet::new();
+    // A change in a called method is blamed on the call that first passes the array.
+    while let Some((id, array, call)) = pending.pop() {
+        if !seen.insert((id, array)) {
+            continue;
+        }
+        let function = &java.functions[id];
+        let (aliases, mut change) = (aliases(function, array), None);
+        function.walk(&mut |inst| {
+            let span = call.unwrap_or(inst.loc.span);
+            for (position, _) in inst.op.operands().iter().enumerate().filter(|(_, operand)| aliases.contains(*operand))
+            {
+                match callee(java, inst) {
+                    Some(callee) => pending.push((callee, java.functions[callee].params[position], Some(span))),
+                    None if only_reads(&inst.op, position) => {}
+                    None => change = change.or(Some(span)),
+                }
+            }
+        });
+        if change.is_some() {
+            return change;
+        }
+    }
+    None
+}
+
+fn callee(java: &Module, inst: &Inst) -> Option<FuncId> {
+    let (Op::Java(JavaOp::Invoke { callee, .. }) | Op::Core(CoreOp::Call { callee, .. })) = inst.op else {
+        return None;
+    };
+    java.functions[callee].region().map(|_| callee)
+}
+
+fn only_reads(op: &Op, position: usize) -> bool {
+    match op {
+        Op::Core(CoreOp::Declare { .. } | CoreOp::Write { .. })
+        | Op::Java(JavaOp::ArrayGet { .. } | JavaOp::ArrayLength { .. } | JavaOp::Compare { .. })
+        | Op::Java(JavaOp::Cast { .. } | JavaOp::InstanceOf { .. }) => true,
+        Op::Host(HostOp::Intrinsic { intrinsic, .. }) => *intrinsic != Intrinsic::ArrayCopy || position == 0,
+        _ => false,
+    }
+}
+
+/// The values of `function` that can be `array`.
+fn aliases(function: &Function, array: Value) -> HashSet<Value> {
+    let (mut values, mut vars) = (HashSet::from([array]), HashSet::new());
+    let mut grew = true;
+    while core::mem::take(&mut grew) {
+        function.walk(&mut |inst| {
+            let is_alias = match &inst.op {
+                Op::Core(CoreOp::Declare { var, init: Some(value) } | CoreOp::Write { var, value }) => {
+                    return grew |= values.contains(value) && vars.insert(*var);
+                }
+                Op::Core(CoreOp::Read { var }) => vars.contains(var),
+                Op::Java(JavaOp::Cast { value }) => values.contains(value),
+                op => op.regions().iter().filter_map(|region| region.result).any(|value| values.contains(&value)),
+            };
+            grew |= is_alias && inst.result.is_some_and(|result| values.insert(result));
+        });
+    }
+    values
+}
