@@ -141,6 +141,7 @@ impl Part for Region {
 fn write_insts(insts: &[Inst], writer: &mut Writer) {
     for inst in insts {
         writer.line();
+        writer.stands_for(inst.loc.span);
         if let Some(result) = inst.result {
             Def(result).write(writer);
             writer.token("=");

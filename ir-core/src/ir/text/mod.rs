@@ -12,8 +12,11 @@ pub(crate) use writer::Writer;
 
 use super::part::Part;
 use super::{Builtin, Function, Module, Table, Type};
+use crate::span::Span;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
 
 /// The version of both stored forms. A change to what they hold raises it, and adds a migration from the last.
 pub const VERSION: u32 = 1;
@@ -35,6 +38,17 @@ pub enum Locations {
     Hidden,
 }
 
+/// A line of printed code, and Java that it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    /// From 1.
+    pub line: u32,
+    /// That line's bytes, without its indentation.
+    pub start: u32,
+    pub end: u32,
+    pub source: Span,
+}
+
 const MAGIC: &str = "milliner";
 
 /// Whether `text` starts as IR text does.
@@ -44,6 +58,11 @@ pub fn is_ir(text: &str) -> bool {
 }
 
 pub fn print(module: &Module, locations: Locations) -> String {
+    print_marked(module, locations).0
+}
+
+/// The text, and the Java that its lines stand for.
+pub fn print_marked(module: &Module, locations: Locations) -> (String, Vec<Mark>) {
     fn section<'a, T: Part + 'a>(writer: &mut Writer, word: &str, entries: impl Iterator<Item = &'a T>) {
         for (index, entry) in entries.enumerate() {
             if index == 0 {
@@ -70,12 +89,14 @@ pub fn print(module: &Module, locations: Locations) -> String {
     for (id, function) in module.functions.iter() {
         writer.function = Some(function);
         writer.line();
+        writer.stands_for(function.span);
         writer.token("function");
         id.0.write(&mut writer);
         function.write(&mut writer);
         writer.line();
     }
-    writer.finish()
+    let marks = core::mem::take(&mut writer.marks);
+    (writer.finish(), marks)
 }
 
 /// Reads IR text. The module is not yet verified: its ids may point anywhere.

@@ -1,9 +1,11 @@
 //! Lays out the tokens of IR text.
 
-use super::Locations;
+use super::{Locations, Mark};
 use crate::ir::{Function, Item, Module};
+use crate::span::Span;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 pub(crate) struct Writer<'m> {
     module: &'m Module,
@@ -12,11 +14,22 @@ pub(crate) struct Writer<'m> {
     pub(super) locations: Locations,
     pub(super) depth: usize,
     text: String,
+    /// The number of the line being written, and the Java that it stands for.
+    line: (u32, Span),
+    pub(super) marks: Vec<Mark>,
 }
 
 impl<'m> Writer<'m> {
     pub(super) fn new(module: &'m Module, locations: Locations) -> Self {
-        Self { module, function: None, locations, depth: 0, text: String::new() }
+        Self {
+            module,
+            function: None,
+            locations,
+            depth: 0,
+            text: String::new(),
+            line: (1, Span::default()),
+            marks: Vec::new(),
+        }
     }
 
     pub(super) fn finish(self) -> String {
@@ -24,7 +37,18 @@ impl<'m> Writer<'m> {
     }
 
     pub(super) fn line(&mut self) {
+        let (line, source) = self.line;
+        if source.line > 0 {
+            let written = self.text.rsplit('\n').next().unwrap_or_default().trim_start();
+            let end = self.text.len() as u32;
+            self.marks.push(Mark { line, start: end - written.len() as u32, end, source });
+        }
+        self.line = (line + 1, Span::default());
         self.text.push('\n');
+    }
+
+    pub(super) fn stands_for(&mut self, source: Span) {
+        self.line.1 = source;
     }
 
     pub(crate) fn token(&mut self, token: &str) {
