@@ -1,5 +1,6 @@
 //! The bundled Java: its index, and what can be checked without resolving it.
 
+use ir_core::front::Program;
 use ir_core::library::{ALIASES, CLASSES, find};
 use ir_core::source::Sources;
 use ir_core::syntax::parse;
@@ -41,4 +42,13 @@ fn aliases_are_sorted_and_lead_to_classes() {
         let outer = new.rsplit_once('.').unwrap().0;
         assert!(find(old).is_none() && find(new).or(find(outer)).is_some(), "{old}");
     }
+}
+
+#[test]
+fn every_class_passes_the_checker() {
+    let mut program = Program::new(Sources::default());
+    program.check_library();
+    let rendered: Vec<_> =
+        program.diagnostics().iter().map(|diagnostic| diagnostic.render(program.sources())).collect();
+    assert!(rendered.is_empty(), "{}", rendered.join("\n"));
 }

@@ -1,11 +1,15 @@
 package java.lang;
 
 import java.io.PrintStream;
+import java.util.HashMap;
 import milliner.Host;
 
 public final class System {
     public static final PrintStream out = new PrintStream(Host.STANDARD_OUTPUT);
     public static final PrintStream err = new PrintStream(Host.STANDARD_ERROR);
+
+    /** There is no `-D` option, so these are only what the program has set. */
+    private static HashMap<String, String> properties;
 
     public static long nanoTime() { return Host.nanoTime(); }
     public static long currentTimeMillis() { return Host.currentTimeMillis(); }
@@ -21,9 +25,16 @@ public final class System {
     /** A request that the collector is free to pass over. */
     public static void gc() {}
 
-    /** There is no `-D` option, so no property is set. */
     public static String getProperty(String name) { return getProperty(name, null); }
-    public static String getProperty(String name, String otherwise) { return otherwise; }
+
+    public static String getProperty(String name, String otherwise) {
+        return properties == null ? otherwise : properties.getOrDefault(name, otherwise);
+    }
+
+    public static String setProperty(String name, String value) {
+        if (properties == null) properties = new HashMap<String, String>();
+        return properties.put(name, value);
+    }
 
     public static void arraycopy(Object from, int fromIndex, Object to, int toIndex, int count) {
         boolean holdObjects = from instanceof Object[] && to instanceof Object[];

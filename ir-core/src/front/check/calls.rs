@@ -59,12 +59,25 @@ impl Checker<'_> {
             Some(target) => self.begin_member_call(target, &call.name, arguments, span)?,
             None => self.begin_unqualified_call(&call.name, arguments, span)?,
         };
+        if self.program[invocation.choice.method].annotation("Described").is_some() {
+            return self.begin_described(call, self.program[invocation.choice.method].class, span);
+        }
         if let Callee::Method { is_exact, .. } = &mut invocation.callee {
             *is_exact = call.target.as_ref().is_some_and(|target| matches!(target.kind, Syntax::Super(_)));
         }
         let explicit: Vec<Type> = call.type_arguments.iter().map(|argument| self.resolve(argument)).collect();
         invocation.inference.fix_all(explicit);
         Ok(invocation)
+    }
+
+    /// A device schema is made from its text, or from its fault, both worked out now.
+    fn begin_described<'a>(&mut self, call: &ast::Call, class: ClassId, span: Span) -> Checked<Box<Invocation<'a>>> {
+        let (name, text) = match self.program.schema_text(self.scope.class, call) {
+            Ok(text) => ("withText", text),
+            Err(fault) => ("withFault", fault.message),
+        };
+        let arguments = vec![Argument::Typed(self.text(&text, span))];
+        self.begin_member_call(Err(Type::raw(class)), &ast::Ident { name: name.into(), span }, arguments, span)
     }
 
     pub(super) fn begin_member_call<'a>(

@@ -106,6 +106,7 @@ impl Checker<'_> {
             Purpose::Chain => return self.chain_to(constructor, outer, arguments, span),
             Purpose::Anonymous(decl) => self.anonymous_class(&decl, ty.clone(), constructor, outer, arguments, span)?,
         };
+        self.program.refuse_mapped_supertype(new.class, span)?;
         let ty = if new.class == class { ty } else { Type::raw(new.class) };
         Ok(ExprKind::New(Box::new(new)).typed(ty, span))
     }

@@ -11,9 +11,11 @@ use alloc::rc::Rc;
 use hashbrown::HashMap;
 
 use super::Program;
-use super::symbols::ClassId;
+use super::failure::{Checked, Failure};
+use super::symbols::{ClassId, Scope};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Layout, LayoutId, Table};
+use crate::span::Span;
 use crate::syntax::ast::{self, ExprKind, Member};
 
 const SCHEMA_CLASSES: [&str; 2] = ["optkl.ifacemapper.Schema", "hat.device.DeviceSchema"];
@@ -41,6 +43,17 @@ impl Program {
             }
         }
         Ok(None)
+    }
+
+    /// Accessors bind statically, so they would pass over the methods of such a class.
+    pub(super) fn refuse_mapped_supertype(&mut self, class: ClassId, span: Span) -> Checked<()> {
+        for supertype in self.lineage(class) {
+            if let Ok(Some(_)) = self.layout_of(supertype) {
+                let message = format!("only a schema can make an instance of `{}`", self[supertype].name);
+                return Err(Failure::unsupported(Diagnostic::error(span, message)));
+            }
+        }
+        Ok(())
     }
 
     fn own_layout(&mut self, class: ClassId) -> Result<Option<LayoutId>, Diagnostic> {
@@ -92,7 +105,7 @@ impl Program {
         // The name is looked at first, so that no other class is read in vain.
         let ast::TypeKind::Named(segments) = &field.ty.kind else { return false };
         segments.last().is_some_and(|last| last.name.name.ends_with("Schema")) && {
-            let ty = self.resolve_type(&super::symbols::Scope::of(class), &field.ty);
+            let ty = self.resolve_type(&Scope::of(class), &field.ty);
             SCHEMA_CLASSES.iter().any(|schema| self.is_known(&ty, schema))
         }
     }

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::front::Program;
 use crate::front::symbols::ClassId;
 use crate::ir::{Extent, Pointee, Scalar};
+use crate::span::FileId;
 use crate::syntax::ast::Call;
 
 impl Program {
@@ -15,24 +16,33 @@ impl Program {
     pub(in crate::front) fn schema_text(&mut self, owner: ClassId, call: &Call) -> Result<String, Diagnostic> {
         let description = self.describe(owner, call)?;
         let layout = self.place(&description)?;
-        let mut text = String::new();
-        self.write_schema(Pointee::Struct { layout }, &mut Vec::new(), &mut text);
-        Ok(text)
+        let mut writer = Writer { program: self, file: call.name.span.file, written: Vec::new(), text: String::new() };
+        writer.write(Pointee::Struct { layout });
+        Ok(writer.text)
     }
+}
 
-    fn write_schema(&self, ty: Pointee, written: &mut Vec<Pointee>, text: &mut String) {
-        if written.contains(&ty) {
+struct Writer<'a> {
+    program: &'a Program,
+    file: FileId,
+    written: Vec<Pointee>,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, ty: Pointee) {
+        if self.written.contains(&ty) {
             return;
         }
-        written.push(ty);
+        self.written.push(ty);
         let members: String = match ty {
             Pointee::Scalar { scalar: Scalar::F16 } => "s:half:value;".into(),
             Pointee::Scalar { scalar: Scalar::BF16 } => "s:short:value;".into(),
             Pointee::Scalar { .. } => return,
             Pointee::Struct { layout } => {
-                let members = self.schemas.layouts[layout].members.iter().map(|member| {
-                    self.write_schema(member.ty, written, text);
-                    let (ty, name) = (self.binary_name(member.ty), &member.name);
+                let members = self.program.schemas.layouts[layout].members.iter().map(|member| {
+                    self.write(member.ty);
+                    let (ty, name) = (self.name(member.ty), &member.name);
                     match member.extent {
                         Extent::Fixed { length } => format!("[:{ty}:{name}:{length};"),
                         _ => format!("s:{ty}:{name};"),
@@ -41,15 +51,24 @@ impl Program {
                 members.collect()
             }
         };
-        *text += &format!("<{}:{members}>", self.binary_name(ty));
+        self.text += &format!("<{}:{members}>", self.name(ty));
     }
 
-    fn binary_name(&self, ty: Pointee) -> &str {
+    fn name(&self, ty: Pointee) -> String {
         match ty {
-            Pointee::Scalar { scalar: Scalar::F16 } => "hat.types.F16",
-            Pointee::Scalar { scalar: Scalar::BF16 } => "hat.types.BF16",
-            Pointee::Scalar { scalar } => scalar.word(),
-            Pointee::Struct { layout } => &self[self.schemas.classes[layout]].binary,
+            Pointee::Scalar { scalar: Scalar::F16 } => self.imported_name("F16"),
+            Pointee::Scalar { scalar: Scalar::BF16 } => self.imported_name("BF16"),
+            Pointee::Scalar { scalar } => scalar.word().into(),
+            Pointee::Struct { layout } => (*self.program[self.program.schemas.classes[layout]].binary).into(),
         }
+    }
+
+    /// The halves have moved between packages, and a file expects the one of its own generation.
+    fn imported_name(&self, simple: &str) -> String {
+        let imports = self.program.symbols.files[&self.file].imports.iter();
+        let mut paths = imports.map(|import| import.path.iter().map(|part| &*part.name).collect::<Vec<_>>());
+        paths
+            .find(|path| path.last() == Some(&simple))
+            .map_or_else(|| format!("hat.types.{simple}"), |path| path.join("."))
     }
 }

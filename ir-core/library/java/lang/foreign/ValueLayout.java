@@ -13,6 +13,10 @@ public class ValueLayout {
     ValueLayout(long size) { this.size = size; }
 
     public long byteSize() { return size; }
+    public long byteAlignment() { return size; }
+
+    /** The offset of the empty path. */
+    public long byteOffset() { return 0; }
 
     public static final class OfByte extends ValueLayout { OfByte() { super(1); } }
     public static final class OfShort extends ValueLayout { OfShort() { super(2); } }
