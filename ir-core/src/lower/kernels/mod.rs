@@ -22,6 +22,7 @@ mod variables;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CoreOp, FuncId, Function, Kernel, KernelId, LayoutId, Module, Op, Pointee, Stage, Table, Type};
+use crate::verify::verify;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::rc::Rc;
@@ -127,6 +128,10 @@ impl<'m> Lowering<'m> {
 
     fn finish(mut self) -> (Module, Vec<Diagnostic>) {
         remove_uncalled(&mut self.gpu);
+        // Only now is it known whether the op of a builtin, in IR that was read from text, suits its operands.
+        if let Err(error) = verify(&self.gpu) {
+            return (Self::new(self.java).gpu, [error].into());
+        }
         let mut seen = HashSet::new();
         self.warnings.retain(|warning| seen.insert(warning.clone()));
         (self.gpu, self.warnings)
