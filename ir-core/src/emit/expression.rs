@@ -46,6 +46,8 @@ pub(super) enum Form {
     Widened(Box<Expr>),
     /// A cast back from the unsigned type in which the arithmetic wraps.
     Unsigned(Box<Expr>),
+    /// A cast of an id, which has an unsigned type of the target's choice.
+    Id(Box<Expr>),
     /// The address of this place.
     Address(Box<Expr>),
     /// A test whose negation is this.
@@ -145,7 +147,10 @@ impl Expr {
         match (&self.form, index.integer()) {
             (Form::Address(place), Some(0)) => (**place).clone(),
             (_, Some(index)) => self.suffixed(&format!("[{index}]")),
-            (_, None) => self.suffixed(&format!("[{}]", index.unwidened())),
+            (_, None) => match index.unwidened() {
+                Expr { form: Form::Id(id), .. } => self.suffixed(&format!("[{id}]")),
+                index => self.suffixed(&format!("[{index}]")),
+            },
         }
     }
 
@@ -183,7 +188,7 @@ impl Expr {
     /// As what is assigned, returned or passed to something of its own type.
     pub(super) fn assigned(&self) -> &Self {
         match &self.form {
-            Form::Unsigned(inner) => inner,
+            Form::Unsigned(inner) | Form::Id(inner) => inner,
             _ => self.unwidened(),
         }
     }

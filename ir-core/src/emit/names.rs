@@ -67,14 +67,14 @@ impl Namer {
 
     /// A kernel's symbol. Nothing calls a kernel, so local names may hide it.
     pub(super) fn kernel(&mut self, java: &str) -> String {
-        let name = self.fresh(java, &|namer, name| namer.clashes_at_file_scope(name));
+        let name = self.at_file_scope(java);
         self.kernels.insert(name.clone());
         name
     }
 
     /// The name of a type or a function.
     pub(super) fn global(&mut self, java: &str) -> String {
-        let name = self.fresh(java, &|namer, name| namer.clashes_at_file_scope(name));
+        let name = self.at_file_scope(java);
         self.taken.insert(name.clone());
         name
     }
@@ -122,9 +122,17 @@ impl Namer {
         }
     }
 
-    fn clashes_at_file_scope(&self, name: &str) -> bool {
-        let plain = name.strip_suffix(['f', 'l']).unwrap_or(name);
-        self.kernels.contains(name) || self.library.contains(name) || self.library.whole.contains(plain)
+    fn at_file_scope(&mut self, java: &str) -> String {
+        let mut stem = identifier(java);
+        if self.is_in_library(&stem) {
+            stem.push('_');
+        }
+        self.fresh(&stem, &|namer, name| namer.kernels.contains(name) || namer.is_in_library(name))
+    }
+
+    fn is_in_library(&self, name: &str) -> bool {
+        self.library.contains(name)
+            || name.strip_suffix(['f', 'l']).is_some_and(|plain| self.library.whole.contains(plain))
     }
 
     fn fresh(&mut self, java: &str, clashes: &dyn Fn(&Self, &str) -> bool) -> String {

@@ -21,7 +21,9 @@ pub(super) struct Line {
 pub(super) enum Statement {
     /// An expression, without its semicolon, so that it can also stand in a `for`.
     Expression(Line),
-    /// A declaration, a jump, a label or a pragma, as it is printed.
+    /// `return`, `break`, `continue` or `goto`, which may share the line of its `if`.
+    Jump(Line),
+    /// Anything else, as it is printed.
     Line(Line),
     /// `head { body } tail`.
     Braces {
@@ -98,7 +100,7 @@ impl Page {
         for statement in statements {
             match statement {
                 Statement::Expression(line) => self.around(depth, "", line, ";"),
-                Statement::Line(line) => self.around(depth, "", line, ""),
+                Statement::Jump(line) | Statement::Line(line) => self.around(depth, "", line, ""),
                 Statement::Braces { head, body, tail } => {
                     self.around(depth, "", head, if head.text.is_empty() { "{" } else { " {" });
                     self.statements(depth + 1, body);
@@ -113,6 +115,11 @@ impl Page {
     }
 
     fn choice(&mut self, depth: usize, test: &Line, then: &[Statement], mut rest: &[Statement]) {
+        if let ([Statement::Jump(jump)], []) = (then, rest) {
+            let mut origin = test.origin.clone();
+            origin.extend(&jump.origin);
+            return self.line(depth, &format!("if ({}) {}", test.text, jump.text), &origin);
+        }
         self.around(depth, "if (", test, ") {");
         self.statements(depth + 1, then);
         while let [Statement::If { test, then, otherwise }] = rest {

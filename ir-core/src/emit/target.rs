@@ -15,8 +15,6 @@ pub(super) struct Spelling {
     pub barrier: &'static str,
     pub fence: &'static str,
     pub null: &'static str,
-    /// What declares an array that runs to the end of its buffer.
-    pub open_array: &'static str,
     /// Signed, then unsigned, for 1, 2, 4 and 8 bytes.
     pub integers: [[&'static str; 4]; 2],
     pub long_suffix: &'static str,
@@ -38,7 +36,6 @@ const CUDA: Spelling = Spelling {
     barrier: "__syncthreads()",
     fence: "__threadfence()",
     null: "nullptr",
-    open_array: "[]",
     integers: [
         ["signed char", "short", "int", "long long"],
         ["unsigned char", "unsigned short", "unsigned", "unsigned long long"],
@@ -58,7 +55,6 @@ const OPENCL: Spelling = Spelling {
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
     fence: "mem_fence(CLK_GLOBAL_MEM_FENCE)",
     null: "0",
-    open_array: "[1]",
     integers: [["char", "short", "int", "long"], ["uchar", "ushort", "uint", "ulong"]],
     long_suffix: "L",
     float_suffix: "",

@@ -114,7 +114,8 @@ impl Types {
             let (count, brackets) = match member.extent {
                 Extent::One | Extent::Size => (1, String::new()),
                 Extent::Fixed { length } => (length, format!("[{length}]")),
-                Extent::Bound { .. } => (0, self.target.spelling().open_array.into()),
+                // Neither NVRTC nor OpenCL has flexible array members.
+                Extent::Bound { .. } => (0, "[1]".into()),
             };
             let name = namer.local(&member.name);
             fields.push(format!("{} {name}{brackets}", self.pointee(member.ty)));

@@ -165,12 +165,14 @@ impl Printer<'_> {
     fn wrapping(&self, lhs: &Expr, operator: &'static str, rhs: &Expr, ty: Scalar) -> Expr {
         let is_unsigned = |side: &Expr| matches!(side.form, Form::Unsigned(_));
         let right = self.unsigned(rhs, ty);
-        let wrapped = if is_unsigned(lhs) {
-            Expr::binary(lhs.assigned(), operator, &if is_unsigned(rhs) { right.clone() } else { beside(rhs) })
-        } else if is_unsigned(rhs) || rhs.integer().is_some_and(|whole| whole >= 0) {
+        // Compilers warn when they convert a negative constant themselves.
+        let beside_unsigned =
+            if is_unsigned(rhs) || rhs.integer().is_some_and(i64::is_negative) { right.clone() } else { beside(rhs) };
+        let has_unsigned_right = is_unsigned(rhs) || rhs.integer().is_some();
+        let wrapped = if has_unsigned_right && !is_unsigned(lhs) && lhs.integer().is_none() {
             Expr::binary(lhs.unwidened(), operator, &right)
         } else {
-            Expr::binary(&self.unsigned(lhs, ty), operator, &beside(rhs))
+            Expr::binary(&self.unsigned(lhs, ty), operator, &beside_unsigned)
         };
         let update = Update { target: lhs.promoted().text.clone(), operator, operand: right.text };
         Expr { update: Some(Box::new(update)), ..self.signed(wrapped, ty) }
@@ -180,6 +182,8 @@ impl Printer<'_> {
     pub(super) fn unsigned(&self, value: &Expr, ty: Scalar) -> Expr {
         match (&value.form, value.integer()) {
             (Form::Unsigned(inner), _) => (**inner).clone(),
+            (Form::Id(id), _) if self.target == Target::Cuda => (**id).clone(),
+            (Form::Id(id), _) => id.cast(self.spelling.unsigned(ty)),
             (_, Some(whole @ 0..)) if ty == Scalar::Long => {
                 Expr::name(format!("{whole}u{}", self.spelling.long_suffix))
             }

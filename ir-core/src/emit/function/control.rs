@@ -60,12 +60,12 @@ impl Printer<'_> {
         let is_nearest = self.exits.iter().rposition(|exit| exit.binds[jump as usize]) == Some(index);
         let (keyword, place) = [("break;", "end"), ("continue;", "next")][jump as usize];
         if is_nearest && !(jump == Jump::Continue && self.exits[index].has_epilogue) {
-            return self.line(keyword);
+            return self.jump_statement(keyword);
         }
         let hint = self.function.labels[label].as_ref().map_or(place.into(), |name| format!("{name}_{place}"));
         let name = self.exits[index].labels[jump as usize].get_or_insert_with(|| self.namer.invent(&hint));
         let text = format!("goto {name};");
-        self.line(text);
+        self.jump_statement(text);
     }
 
     /// Prints a region whose names last until the caller closes their scope.
@@ -221,7 +221,7 @@ impl Printer<'_> {
         if statements.is_empty() {
             return (statements, Some(test));
         }
-        let then = [Statement::Line(self.located("break;"))].into();
+        let then = [Statement::Jump(self.located("break;"))].into();
         statements.push(Statement::If { test: self.located(test.negated().text), then, otherwise: Vec::new() });
         (statements, None)
     }
@@ -248,7 +248,7 @@ impl Printer<'_> {
                     head.origin.extend(&line.origin);
                     line.text
                 }
-                Statement::Braces { .. } | Statement::If { .. } => String::new(),
+                _ => String::new(),
             };
             let init = init.map_or(";".into(), &mut clause);
             let update = update.into_iter().map(clause).collect::<Vec<_>>().join(", ");

@@ -1,7 +1,7 @@
 //! The `gpu` ops on ids, references and memory.
 
 use super::super::Target;
-use super::super::expression::Expr;
+use super::super::expression::{Expr, Form};
 use super::super::statement::Statement;
 use super::Printer;
 use super::folding::{Reads, Writes};
@@ -71,11 +71,7 @@ impl Printer<'_> {
         let mut terms = self.target.id(kind, axis).into_iter().map(Expr::name);
         let first = terms.next().unwrap_or_else(|| Expr::name("0"));
         let id = terms.zip(["*", "+"]).fold(first, |id, (term, operator)| Expr::binary(&id, operator, &term));
-        match self.target {
-            Target::Cuda => self.signed(id, Scalar::Int),
-            // A `size_t` would make the arithmetic around it 64 bits wide.
-            Target::OpenCl => id.cast("int"),
-        }
+        id.soft_cast("int", Form::Id)
     }
 
     pub(super) fn store(&mut self, base: Value, place: &Expr, value: &Expr) {

@@ -153,6 +153,9 @@ impl Printer<'_> {
                 let ty = inst.result.map(|result| self.type_name(Holder::Value(result))).unwrap_or_default();
                 self.define_cheap(inst, Expr::name(self.spelling.null).soft_cast(&ty, Form::Widened));
             }
+            CoreOp::Declare { var, init: Some(init) } if self.is_assigned_parameter(var, init) => {
+                self.vars[var] = self.operand(init).text;
+            }
             CoreOp::Declare { var, init } => {
                 let init = init.map(|init| self.operand(init));
                 self.vars[var] = self.name(self.function.vars[var].name.as_deref(), "t");
@@ -195,6 +198,14 @@ impl Printer<'_> {
         }
     }
 
+    /// Whether `var` is a parameter that the Java assigns to, so that the C can do the same.
+    fn is_assigned_parameter(&self, var: Var, init: Value) -> bool {
+        let slot = &self.function.vars[var];
+        let is_same = *slot == self.function.values[init] && slot.ty.scalar().is_some();
+        let uses = self.usage.values[init];
+        is_same && uses.count == 1 && !uses.is_nested && self.function.params.contains(&init)
+    }
+
     fn tuple(&mut self, inst: &Inst, elements: &[Value]) {
         let field = |&element: &Value| match self.type_of(element) {
             // A tuple's type does not say whether its pointers are written through.
@@ -214,7 +225,7 @@ impl Printer<'_> {
             Some(value) => format!("return {};", self.operand(value).assigned()),
             None => self.stop().into(),
         };
-        self.line(text);
+        self.jump_statement(text);
     }
 
     fn type_of(&self, value: Value) -> Type {
@@ -269,6 +280,10 @@ impl Printer<'_> {
 
     fn statement(&mut self, text: impl Into<String>) {
         self.out.push(Statement::Expression(self.located(text)));
+    }
+
+    fn jump_statement(&mut self, text: impl Into<String>) {
+        self.out.push(Statement::Jump(self.located(text)));
     }
 
     fn line(&mut self, text: impl Into<String>) {

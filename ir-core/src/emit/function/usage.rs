@@ -30,6 +30,7 @@ impl Usage {
             is_broken: function.labels.side(false),
             regions: 0,
         };
+        function.params.iter().for_each(|&param| usage.values[param].region = 1);
         usage.region(function, body);
         usage
     }
