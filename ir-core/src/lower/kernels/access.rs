@@ -13,6 +13,14 @@ use hashbrown::HashMap;
 /// For each parameter, the first place that writes through it.
 pub(super) type Writes = Vec<Option<Span>>;
 
+/// The private memory into which a function's variables copy elements.
+#[derive(Default)]
+pub(super) struct Copies {
+    pub storage: Vec<Value>,
+    /// The index of each store that makes a copy of an F16 or BF16, which tells it from the user's own stores.
+    pub making: Vec<Value>,
+}
+
 /// A parameter or a copy, and the member of it if that is known.
 #[derive(Clone, Copy, PartialEq)]
 struct Root {
@@ -23,12 +31,12 @@ struct Root {
 /// Fails if nothing reads a write to one of `copies`, since it was surely meant for the element.
 pub(super) fn writes(
     function: &Function,
-    copies: &[Value],
+    copies: &Copies,
     callees: &Table<FuncId, Writes>,
     layouts: &Table<LayoutId, Layout>,
 ) -> Lowered<Writes> {
     let mut search = Search {
-        roots: roots(function, copies, layouts),
+        roots: roots(function, &copies.storage, layouts),
         function,
         copies,
         callees,
@@ -103,7 +111,7 @@ fn roots(function: &Function, copies: &[Value], layouts: &Table<LayoutId, Layout
 
 struct Search<'a> {
     function: &'a Function,
-    copies: &'a [Value],
+    copies: &'a Copies,
     callees: &'a Table<FuncId, Writes>,
     roots: HashMap<Value, Vec<Root>>,
     writes: Writes,
@@ -119,7 +127,8 @@ impl Search<'_> {
             inst.op.regions().into_iter().for_each(|inner| self.region(inner));
             if matches!(inst.op, Op::Core(CoreOp::While { .. } | CoreOp::For { .. })) && !self.unread.is_empty() {
                 // The next round reads again, unless it makes the copy anew.
-                for root in self.reads[first_read..].to_vec() {
+                for index in first_read..self.reads.len() {
+                    let root = self.reads[index];
                     if !inst.any(&mut |inner| inner.result == Some(root.value)) {
                         self.forget(root);
                     }
@@ -132,6 +141,8 @@ impl Search<'_> {
     fn access(&mut self, inst: &Inst) {
         let span = inst.loc.span;
         match &inst.op {
+            Op::Gpu(GpuOp::Store { index, .. }) if self.copies.making.contains(index) => {}
+            Op::Gpu(GpuOp::Copy { to, from }) if self.copies.storage.contains(to) => self.read(*from),
             Op::Gpu(GpuOp::Store { base, .. } | GpuOp::Atomic { base, .. }) => self.write(*base, span),
             Op::Gpu(GpuOp::Copy { to, from }) => {
                 self.read(*from);
@@ -153,7 +164,7 @@ impl Search<'_> {
 
     fn read(&mut self, pointer: Value) {
         for root in self.roots.get(&pointer).cloned().unwrap_or_default() {
-            if self.copies.contains(&root.value) {
+            if self.copies.storage.contains(&root.value) {
                 self.reads.push(root);
                 self.forget(root);
             }

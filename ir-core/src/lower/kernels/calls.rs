@@ -2,14 +2,14 @@
 
 use super::Lowered;
 use super::form::{Form, Operand};
-use super::instance::{Instance, Outcome, Param, Shared, Signature};
+use super::instance::{Instance, Outcome, Param, Signature};
 use super::snapshots::Place;
 use super::source::Source;
 use super::translator::{Frame, Translator};
-use crate::ir::{CoreOp, FuncId, GpuOp, InlinedCall, Inst, JavaOp, Op, Pointee, SelectorId, Space, Type, Value};
+use crate::ir::{CoreOp, FuncId, InlinedCall, Inst, JavaOp, Op, Pointee, SelectorId, Space, Type, Value};
 use alloc::format;
 use alloc::vec::Vec;
-use core::mem::{replace, swap};
+use core::mem::replace;
 
 impl Translator<'_, '_> {
     pub(super) fn invoke(&mut self, frame: &mut Frame, inst: &Inst) -> Lowered<Operand> {
@@ -122,33 +122,6 @@ impl Translator<'_, '_> {
             result.scope = 0;
         }
         Ok(result)
-    }
-
-    /// A pointer of type `ty` to memory that the kernel declares: there an allocation, and elsewhere a parameter.
-    pub(super) fn shared_memory(&mut self, shared: Shared, ty: Type) -> Value {
-        if let Some(&(_, known)) = self.shared.iter().find(|&&(known, _)| known == shared) {
-            return known;
-        }
-        let value = if self.is_kernel {
-            swap(&mut self.build.insts, &mut self.prologue);
-            let value = match shared {
-                Shared::Local { pointee, .. } => self.build.value(self.allocation(pointee, 1), ty),
-                Shared::Table(global) => self.fill_table(global, ty),
-            };
-            swap(&mut self.build.insts, &mut self.prologue);
-            value
-        } else {
-            let param = self.build.function.new_value(ty);
-            self.build.function.params.push(param);
-            param
-        };
-        self.shared.push((shared, value));
-        value
-    }
-
-    /// Aligned for any vector access.
-    pub(super) fn allocation(&self, pointee: Pointee, count: u32) -> GpuOp {
-        GpuOp::Alloc { count, align: pointee.align(&self.lowering.gpu.layouts).max(16) }
     }
 
     fn inline(&mut self, caller: &Frame, source: &Source, args: Vec<Operand>) -> Lowered<Operand> {

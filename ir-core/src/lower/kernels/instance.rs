@@ -178,6 +178,5 @@ impl Lowering<'_> {
 struct Attempt {
     function: Function,
     instance: Instance,
-    /// The private memory into which variables copy elements.
-    copies: Vec<Value>,
+    copies: access::Copies,
 }

@@ -1,25 +1,22 @@
-//! Accessors, array views and the kernel's own arrays, as checked loads and stores.
+//! A schema's accessors, as checked loads and stores.
 
 use super::Lowered;
-use super::form::{Form, Operand, Shape};
-use super::instance::Shared;
-use super::translator::{Frame, Known, Translator};
+use super::form::{Form, Operand};
+use super::translator::{Known, Translator};
 use crate::ir::{
-    AtomicOp, BinaryOp, Builtin, Check, CompareOp, Const, Extent, FuncId, Function, GpuOp, Layout, LayoutId, MathOp,
-    Member, Pointee, Scalar, Space, Type, Value,
+    AtomicOp, BinaryOp, Builtin, Check, Const, Extent, Function, GpuOp, Layout, MathOp, Member, Pointee, Scalar, Space,
+    Type, Value,
 };
-use crate::lower::kernels::limits;
-use core::mem::swap;
 
 /// A run of elements.
 #[derive(Clone, Copy)]
-struct Elements {
-    space: Space,
-    ty: Pointee,
-    first: Value,
+pub(super) struct Elements {
+    pub space: Space,
+    pub ty: Pointee,
+    pub first: Value,
     /// An `int` or a `long`.
-    length: Value,
-    scope: usize,
+    pub length: Value,
+    pub scope: usize,
 }
 
 impl Translator<'_, '_> {
@@ -98,7 +95,7 @@ impl Translator<'_, '_> {
         self.note_change(space);
     }
 
-    fn size(&mut self, buffer: Value, layout: &Layout, member: u32) -> Value {
+    pub(super) fn size(&mut self, buffer: Value, layout: &Layout, member: u32) -> Value {
         let is_long = layout.members[member as usize].ty == Scalar::Long.into();
         self.build.value(GpuOp::Size { buffer, member }, if is_long { Type::LONG } else { Type::INT })
     }
@@ -154,7 +151,7 @@ impl Translator<'_, '_> {
     }
 
     /// A length as far as an `int` can index it.
-    fn int_length(&mut self, length: Value) -> Value {
+    pub(super) fn int_length(&mut self, length: Value) -> Value {
         if self.build.type_of(length) == Type::INT {
             return length;
         }
@@ -189,7 +186,7 @@ impl Translator<'_, '_> {
     }
 
     /// The element at `index`, as the Java type `result`.
-    fn read_element(&mut self, elements: Elements, index: Value, result: Type) -> Lowered<Operand> {
+    pub(super) fn read_element(&mut self, elements: Elements, index: Value, result: Type) -> Lowered<Operand> {
         let Elements { space, ty, first: base, length, scope } = elements;
         let loaded = match (ty, result, self.lowering.device_type(result)) {
             (Pointee::Scalar { .. }, Type::Scalar { scalar }, _) => {
@@ -226,7 +223,13 @@ impl Translator<'_, '_> {
     }
 
     /// Stores `value`, which has the Java type `ty`.
-    fn write_element(&mut self, elements: Elements, index: Value, value: &Operand, ty: Type) -> Lowered<Operand> {
+    pub(super) fn write_element(
+        &mut self,
+        elements: Elements,
+        index: Value,
+        value: &Operand,
+        ty: Type,
+    ) -> Lowered<Operand> {
         let mismatch = |translator: &Self| translator.refuse("store another type than the element's schema gives");
         let Pointee::Scalar { scalar } = elements.ty else {
             let to = self.element_pointer(elements, index);
@@ -264,190 +267,5 @@ impl Translator<'_, '_> {
         let new = self.build.binary(BinaryOp::Add, old, value);
         self.build.store(base, index, new);
         Ok(self.operand_of(old))
-    }
-
-    fn view(&mut self, method: &Function, buffer: Value, layout: &Layout, elements: Elements) -> Lowered<Operand> {
-        let Elements { space, ty: element, first, length, scope } = elements;
-        let mut view =
-            Operand::new(Form::Array { space, element, shape: Shape::Flat }, &[first, self.int_length(length)]);
-        if self.lowering.element_type(method.result).and_then(|row| self.lowering.element_type(row)).is_some() {
-            let width =
-                layout.size_members().next().ok_or_else(|| self.refuse_method(method, "a 2D view needs a width"))?;
-            let width = self.size(buffer, layout, width);
-            view.parts.push(self.int_length(width));
-            view.form = Form::Array { space, element, shape: Shape::Grid };
-        }
-        Ok(Operand { scope, ..view })
-    }
-
-    pub(super) fn array_length(&mut self, array: Operand) -> Lowered<Operand> {
-        self.for_each_case(&[array], &mut |translator, array| {
-            let parts = &array[0].parts;
-            let length = match array[0].form {
-                Form::Array { shape: Shape::Flat, .. } => match translator.constant_of(parts[1]) {
-                    Some(length) => translator.constant(length),
-                    None => parts[1],
-                },
-                Form::Array { shape: Shape::Grid, .. } => parts[2],
-                Form::Array { shape: Shape::Column, .. } => {
-                    let bounds = [parts[2], translator.constant(1)];
-                    let width = translator.build.math(MathOp::Max, &bounds);
-                    translator.build.binary(BinaryOp::Div, parts[1], width)
-                }
-                Form::Null | Form::Unset => return translator.fault_on_null(Type::INT),
-                _ => return Err(translator.array_of_objects()),
-            };
-            Ok(translator.operand_of(length))
-        })
-    }
-
-    /// The elements of a flat array or a column, and the place among them of `array[index]`.
-    fn locate(&mut self, array: &Operand, index: Value) -> Lowered<(Elements, Value)> {
-        let Form::Array { space, element: ty, shape: shape @ (Shape::Flat | Shape::Column) } = array.form else {
-            return Err(self.array_of_objects());
-        };
-        let elements = Elements { space, ty, first: array.parts[0], length: array.parts[1], scope: array.scope };
-        if shape == Shape::Flat {
-            return Ok((elements, index));
-        }
-        let row = self.build.binary(BinaryOp::Mul, index, array.parts[2]);
-        Ok((elements, self.build.binary(BinaryOp::Add, row, array.parts[3])))
-    }
-
-    pub(super) fn array_get(&mut self, array: Operand, index: Value, result: Type) -> Lowered<Operand> {
-        self.for_each_case(&[array], &mut |translator, array| match array[0].form {
-            Form::Null | Form::Unset => translator.fault_on_null(result),
-            Form::Array { space, element, shape: Shape::Grid } => {
-                let parts = [&array[0].parts[..], &[index]].concat();
-                Ok(array[0].inner(Form::Array { space, element, shape: Shape::Column }, &parts))
-            }
-            _ => {
-                let (elements, index) = translator.locate(&array[0], index)?;
-                translator.read_element(elements, index, result)
-            }
-        })
-    }
-
-    pub(super) fn array_set(
-        &mut self,
-        frame: &mut Frame,
-        array: Value,
-        index: Value,
-        value: Value,
-    ) -> Lowered<Operand> {
-        let (target, index, ty) = (frame.operand(array), self.value(frame, index)?, frame.type_of(Some(value)));
-        let value = frame.operand(value);
-        if frame.source.listed.contains(&array) && matches!(target.form.cases(), [Form::List(_), ..]) {
-            frame.operands.insert(array, self.append(target, index, value)?);
-            return Ok(Operand::erased());
-        }
-        self.for_each_case(&[target], &mut |translator, target| match target[0].form {
-            Form::Null | Form::Unset => translator.fault_on_null(Type::Void),
-            _ => {
-                let (elements, index) = translator.locate(&target[0], index)?;
-                translator.write_element(elements, index, &value, ty)
-            }
-        })
-    }
-
-    /// Zeroed private memory, unless an initialiser is about to give every element.
-    pub(super) fn new_array(&mut self, ty: Type, length: Value, is_listed: bool) -> Lowered<Operand> {
-        let element = match self.lowering.element_type(ty) {
-            Some(Type::Scalar { scalar }) => scalar,
-            _ if is_listed => return Ok(Operand::new(Form::List([].into()), &[])),
-            _ => return Err(self.array_of_objects()),
-        };
-        let count = match self.constant_of(length).and_then(Const::as_integer).map(u32::try_from) {
-            Some(Ok(count)) if count <= limits::MAX_PRIVATE_ARRAY => count,
-            Some(Ok(_)) => {
-                return Err(self.too_large("make an array of", limits::MAX_PRIVATE_ARRAY as usize, "elements"));
-            }
-            Some(Err(_)) => return Err(self.refuse("make an array of negative length")),
-            None => {
-                let help = "use a literal or a `static final int`, or pass in a buffer";
-                return Err(self.refuse_with_help("make an array whose length is not a constant", help));
-            }
-        };
-        let first = self.allocate_private(element.into(), count.max(1));
-        if !is_listed {
-            let range = [self.constant(0), self.constant(count as i32), self.constant(1)];
-            self.build.count("element", range, |build, index| {
-                let zero = build.constant(Const::zero(element));
-                build.store(first, index, zero);
-            });
-        }
-        let form = Form::Array { space: Space::Private, element: element.into(), shape: Shape::Flat };
-        Ok(Operand { scope: self.scopes.len(), ..Operand::new(form, &[first, length]) })
-    }
-
-    /// `createLocal()` or `createPrivate()`, at the call `site` in `method`.
-    pub(super) fn create(
-        &mut self,
-        method: FuncId,
-        site: Option<Value>,
-        space: Space,
-        layout: LayoutId,
-    ) -> Lowered<Operand> {
-        if self.lowering.java.layouts[layout].size_members().next().is_some() {
-            let help = "give each array in its schema a fixed length";
-            return Err(self.refuse_with_help("hold a type with `arrayLen` in local or private memory", help));
-        }
-        let pointee = Pointee::Struct { layout: self.lowering.layout(layout) };
-        let (pointer, scope) = match space {
-            Space::Local => {
-                (self.shared_memory(Shared::Local { method, site, pointee }, Type::Ptr { space, pointee }), 0)
-            }
-            _ => (self.allocate_private(pointee, 1), self.scopes.len()),
-        };
-        Ok(Operand { scope, ..Operand::new(Form::reference(space, pointee), &[pointer]) })
-    }
-
-    fn allocate_private(&mut self, pointee: Pointee, count: u32) -> Value {
-        self.allocate(self.allocation(pointee, count), pointee)
-    }
-
-    /// Private memory into which a variable copies an element.
-    pub(super) fn allocate_copy(&mut self, pointee: Pointee) -> Value {
-        let copy = self.allocate(GpuOp::Alloc { count: 1, align: pointee.align(&self.lowering.gpu.layouts) }, pointee);
-        self.copies.push(copy);
-        copy
-    }
-
-    fn allocate(&mut self, op: GpuOp, pointee: Pointee) -> Value {
-        let ty = Type::Ptr { space: Space::Private, pointee };
-        if !self.guesses.hoists_private {
-            return self.build.value(op, ty);
-        }
-        swap(&mut self.build.insts, &mut self.prologue);
-        let pointer = self.build.value(op, ty);
-        swap(&mut self.build.insts, &mut self.prologue);
-        pointer
-    }
-
-    /// A private copy of an element of local or private memory, in `storage` if given. Anything else stays as it is.
-    pub(super) fn copy_element(&mut self, element: &Operand, storage: Option<Value>) -> Lowered<Operand> {
-        let Form::Reference { space: space @ (Space::Local | Space::Private), pointee, nullable } = element.form else {
-            return Ok(element.clone());
-        };
-        let to = storage.unwrap_or_else(|| self.allocate_copy(pointee));
-        let scope = self.scopes.len();
-        let from = Operand::new(Form::reference(space, pointee), &element.parts);
-        let mut copy = |translator: &mut Self, exists: bool| {
-            if !exists {
-                return Ok(Operand::new(Form::Null, &[]));
-            }
-            if let Pointee::Scalar { scalar } = pointee {
-                let (value, index) = (translator.plain(from.clone(), scalar.into())?, translator.constant(0));
-                translator.build.store(to, index, value);
-            } else {
-                translator.build.effect(GpuOp::Copy { to, from: from.parts[0] });
-            }
-            Ok(Operand { is_element: true, scope, ..Operand::new(Form::reference(Space::Private, pointee), &[to]) })
-        };
-        if !nullable {
-            return copy(self, true);
-        }
-        let exists = self.compare_references(CompareOp::Ne, [element.clone(), Operand::new(Form::Null, &[])])?;
-        self.branch(exists.parts[0], None, &mut copy)
     }
 }

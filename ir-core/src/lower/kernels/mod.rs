@@ -5,6 +5,7 @@
 //! length. A method is translated once for each combination of forms that it is called with.
 
 mod access;
+mod arrays;
 mod builtins;
 mod calls;
 mod choices;
@@ -17,6 +18,7 @@ mod refusal;
 mod snapshots;
 mod source;
 mod statics;
+mod storage;
 mod translator;
 mod variables;
 

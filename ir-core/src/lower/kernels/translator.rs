@@ -1,5 +1,6 @@
 //! Walks a method's instructions, and builds their device code.
 
+use super::access::Copies;
 use super::form::{Form, Operand};
 use super::instance::{Effects, Shared};
 use super::snapshots::{Clock, Place};
@@ -29,7 +30,7 @@ pub(super) struct Translator<'a, 'm> {
     pub clock: Clock,
     pub effects: Effects,
     pub shared: Vec<(Shared, Value)>,
-    pub copies: Vec<Value>,
+    pub copies: Copies,
     /// The library method that the user called, while its body is being inlined.
     pub library_call: Option<FuncId>,
 }
@@ -99,7 +100,7 @@ impl<'a, 'm> Translator<'a, 'm> {
             clock: Clock::default(),
             effects: Effects::default(),
             shared: Vec::new(),
-            copies: Vec::new(),
+            copies: Copies::default(),
             library_call: None,
         }
     }
