@@ -19,6 +19,10 @@ impl Program {
         self.parse_builtin(variable.modifiers.annotation("Op")?, &["this"])
     }
 
+    pub(in crate::front) fn field_has_builtin(&self, field: FieldId) -> bool {
+        self.is_bundled(self[field].class) && self[field].variable().is_some_and(|it| it.modifiers.annotation("Op").is_some())
+    }
+
     fn parse_builtin(&mut self, annotation: &Annotation, parameters: &[&str]) -> Option<Builtin> {
         let builtin = annotation_text(annotation).and_then(|text| text::parse_builtin(&text, parameters).ok());
         if builtin.is_none() {

@@ -3,6 +3,7 @@
 use super::classes::{Slot, Static};
 use super::functions::Binding;
 use super::*;
+use crate::front::symbols::Nesting;
 
 /// A place whose operands have been evaluated.
 pub(super) enum Location {
@@ -22,7 +23,7 @@ impl FunctionBuilder<'_, '_> {
 
     pub(super) fn read(&mut self, location: &Location) -> Value {
         match *location {
-            Location::Field(object, field) if self.module.program.field_builtin(field).is_some() => {
+            Location::Field(object, field) if self.module.program.field_has_builtin(field) => {
                 let (callee, ty) = (self.module.function(Callee::Getter(field)), self.module.program.field_type(field));
                 let ty = self.module.ty(&ty);
                 self.ir.value(JavaOp::Invoke { callee, args: object.into_iter().collect(), checks_receiver: false }, ty)
@@ -85,9 +86,12 @@ impl FunctionBuilder<'_, '_> {
     /// Makes sure that a class's static initialisers have begun.
     pub(super) fn initialize(&mut self, class: ClassId) {
         let program = &mut *self.module.program;
-        // A lambda exists only once the code around it has run.
-        let own = program[self.class].outer.filter(|_| program[self.class].decl.is_none()).unwrap_or(self.class);
-        let is_implied = self.is_initialized && !program[class].is_interface() && program.is_subclass(own, class);
+        // An object of an inner class, or a lambda, exists only once the code around it has run.
+        let is_enclosed = |class: ClassId| program[class].outer.filter(|_| program[class].nesting != Nesting::Static);
+        let running: Vec<ClassId> = core::iter::successors(Some(self.class), |&class| is_enclosed(class)).collect();
+        let is_implied = self.is_initialized
+            && !program[class].is_interface()
+            && running.into_iter().any(|own| program.is_subclass(own, class));
         if !self.module.has_host || is_implied {
             return;
         }

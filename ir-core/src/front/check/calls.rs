@@ -118,7 +118,7 @@ impl Checker<'_> {
         if candidates.is_empty() {
             return Err(self.missing_name(&name.name, true, name.span));
         }
-        let ty = self.program[self.program[class].this].ty.clone();
+        let ty = self.program.this_type(class);
         let mut invocation = self.choose(&candidates, &ty, name, arguments, span)?;
         if !self.program[invocation.choice.method].is_static {
             let message = format!("static code cannot call the instance method `{}`", name.name);

@@ -36,7 +36,7 @@ impl Program {
         let variable = self[field].variable().filter(|_| self[field].is_final)?.clone();
         let initializer = variable.initializer.as_ref().filter(|initializer| may_be_constant(initializer))?;
         let (class, ty) = (self[field].class, self.field_type(field));
-        if !self.holds_constants(&ty) || variable.modifiers.annotation("Op").is_some() {
+        if !self.holds_constants(&ty) || self.field_has_builtin(field) {
             return None;
         }
         if self.dependency_depth > DEEP && !core::mem::replace(&mut self[class].constants_swept, true) {

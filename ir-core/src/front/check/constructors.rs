@@ -56,7 +56,7 @@ impl Checker<'_> {
             |class: ClassId| [known::OBJECT, known::ENUM, known::RECORD].contains(&&*self.program[class].qualified);
         let target = if is_super { supertypes.superclass } else { Some(own) };
         if let Some(class) = target.filter(|&class| !has_nothing_to_do(class) || !arguments.is_empty() || !is_super) {
-            let this = self.program[self.program[own].this].ty.clone();
+            let this = self.program.this_type(own);
             let ty = self.program.as_super(&this, class).unwrap_or(Type::raw(class));
             let creation =
                 Creation { outer: outer.map(|outer| self.value(outer)).transpose()?, purpose: Purpose::Chain };

@@ -55,6 +55,9 @@ impl Checker<'_> {
             (_, Type::Primitive(to)) => Ok(convert(self.unbox(value)?, *to)),
             (Type::Primitive(_), _) => self.boxed(value),
             (Type::Null, _) => Ok(ExprKind::Null.typed(self.program.erasure(target), value.span)),
+            _ if matches!(&value.kind, ExprKind::Unerase(erased) if self.program.is_subtype(&erased.ty, target)) => {
+                Ok(value.still_erased())
+            }
             _ => {
                 let (from, to) = (self.program.erasure(&value.ty), self.program.erasure(target));
                 // Only a type with several bounds erases to less than it is.

@@ -28,10 +28,9 @@ impl Checker<'_> {
         let last = if let ast::TypeKind::Named(segments) = &new.ty.kind { segments.last() } else { None };
         let ty = match (&outer, last) {
             (Some(outer), Some(last)) => {
-                match self.program.select_type(Qualifier::Type(outer.ty.clone()), &last.name.name) {
-                    Qualifier::Type(ty) => ty,
-                    Qualifier::Package(name) => Type::Unknown(name),
-                }
+                let ty = self.program.select_type(Qualifier::Type(outer.ty.clone()), &last.name.name).into_type();
+                let arguments = last.arguments.iter().flatten().map(|argument| self.resolve(argument)).collect();
+                ty.class().map_or(ty, |class| self.program.inner_type(class, arguments, &outer.ty))
             }
             _ => self.resolve(&new.ty),
         };

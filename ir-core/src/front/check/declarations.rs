@@ -80,7 +80,7 @@ impl Program {
     }
 
     fn check_override(&mut self, class: ClassId, method: MethodId, inherited: MethodId) {
-        let this = self[self[class].this].ty.clone();
+        let this = self.this_type(class);
         let (own, theirs) = (self.signature(method), self.signature(inherited));
         let wanted = Substitution::for_member(self, &this, self[inherited].class).apply(&theirs.result);
         let problem = if self[method].is_static != self[inherited].is_static {

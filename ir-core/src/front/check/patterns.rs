@@ -101,7 +101,7 @@ impl Checker<'_> {
     /// `Some` in a record pattern is `Some<String>` when the value is an `Option<String>`.
     fn with_arguments_from(&mut self, ty: Type, from: &Type) -> Type {
         let (Type::Class(class, None), Some(ancestor)) = (&ty, from.class()) else { return ty };
-        let generic = self.program[self.program[*class].this].ty.clone();
+        let generic = self.program.this_type(*class);
         let Some(seen) = self.program.as_super(&generic, ancestor) else { return ty };
         let mut substitution = Substitution::default();
         for &variable in self.program[*class].type_parameters.iter() {

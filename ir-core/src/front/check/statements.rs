@@ -253,7 +253,7 @@ impl Checker<'_> {
     pub(super) fn returned(&mut self, value: Expr) -> Checked<Expr> {
         let (found, result) = (value.ty.clone(), self.frame.result.clone());
         let value = self.assign(value, &result)?;
-        self.frame.returned.push(if found == Type::Null { found } else { value.ty.clone() });
+        self.frame.returned.push(if found.is_reference() && result.is_reference() { found } else { value.ty.clone() });
         Ok(value)
     }
 }

@@ -17,11 +17,15 @@ impl Program {
     pub(in crate::front) fn enter_file(&mut self, file: FileId) {
         let (unit, diagnostics) = syntax::parse(&self.sources, file);
         self.diagnostics.extend(diagnostics);
-        let package: Name = names::join(&unit.package).into();
-        let is_bare = unit.types.iter().any(|decl| decl.kind == TypeDeclKind::Implicit);
-        let entry = File { package: package.clone(), imports: unit.imports.into(), is_bare, resolved: HashMap::new() };
-        self.symbols.files.insert(file, entry);
-        unit.types.iter().for_each(|decl| self.enter_top_level(&package, decl));
+        let imports = Rc::new(imports::Imports::of(&unit));
+        self.symbols.files.insert(file, File { imports: imports.clone(), resolved: HashMap::new() });
+        // A folder may hold HAT's own source, whose classes mean something only to HAT's compiler.
+        let is_user_file = !self.sources.is_bundled(file);
+        for decl in &unit.types {
+            if !is_user_file || library::find(&names::qualify(&imports.package, &decl.name.name)).is_none() {
+                self.enter_top_level(&imports.package, decl);
+            }
+        }
     }
 
     fn enter_top_level(&mut self, package: &str, decl: &Rc<ast::TypeDecl>) {
@@ -37,7 +41,7 @@ impl Program {
             self.symbols.top_level.insert(qualified, Some(class));
         }
         let file = self.symbols.files.get_mut(&decl.span.file);
-        if let Some(Some(first)) = file.and_then(|file| file.resolved.insert(decl.name.name.clone(), Some(class))) {
+        if let Some(first) = file.and_then(|file| file.resolved.insert(decl.name.name.clone(), class)) {
             self.report_duplicate("class", &decl.name, self[first].span);
         }
     }
@@ -81,7 +85,9 @@ impl Program {
         let class = self.new_class(decl.name.name.clone(), binary, span, outer, nesting);
         self[class].qualified = qualified;
         self[class].decl = Some(decl.clone());
-        self[class].type_parameters = self.enter_type_parameters(&decl.type_parameters, class, None);
+        let own = self.enter_type_parameters(&decl.type_parameters, class, None);
+        let inherited = outer.filter(|_| nesting == Nesting::Inner).map_or(&[][..], |outer| &self[outer].type_parameters);
+        self[class].type_parameters = [&own, inherited].concat().into();
         let this = self[class].this;
         self[this].ty = Type::generic(class, self[class].type_parameters.iter().copied().map(Type::Variable).collect());
         for member in &decl.members {
@@ -121,6 +127,7 @@ impl Program {
             members: None,
             uses: Vec::new(),
             creates: Vec::new(),
+            functional_method: None,
             is_checked: false,
             constants_swept: false,
             numbered: 0,

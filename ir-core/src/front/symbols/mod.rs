@@ -1,6 +1,7 @@
 //! The program's classes, methods, fields and variables. Each is completed only when something asks for it.
 
 mod declare;
+mod imports;
 pub(super) mod known;
 mod members;
 mod names;
@@ -81,12 +82,9 @@ pub(crate) enum Lazy<T> {
 }
 
 pub(super) struct File {
-    pub package: Name,
-    pub imports: Rc<[ast::Import]>,
-    /// Whether the file holds bare methods, which see the HAT API without imports.
-    pub is_bare: bool,
+    pub imports: Rc<imports::Imports>,
     /// What each simple type name has been found to mean.
-    pub resolved: HashMap<Name, Option<ClassId>>,
+    pub resolved: HashMap<Name, ClassId>,
 }
 
 pub(crate) struct Class {
@@ -106,6 +104,7 @@ pub(crate) struct Class {
     /// The block that declares a local class, which lends its scope while the class is checked.
     pub(super) block: Option<Scope>,
     pub this: LocalId,
+    /// An inner class's own, then those of its outer class.
     pub type_parameters: Rc<[TypeVariableId]>,
     pub nested: HashMap<Name, ClassId>,
     pub supertypes: Lazy<Rc<Supertypes>>,
@@ -114,6 +113,7 @@ pub(crate) struct Class {
     pub uses: Vec<LocalId>,
     /// The local classes of enclosing code that this class instantiates or extends, whose variables it also needs.
     pub creates: Vec<ClassId>,
+    pub(super) functional_method: Option<Option<MethodId>>,
     pub is_checked: bool,
     /// Whether its constants have been evaluated in order.
     pub constants_swept: bool,
@@ -134,6 +134,10 @@ pub(crate) enum Nesting {
 impl Class {
     pub(crate) fn kind(&self) -> TypeDeclKind {
         self.decl.as_ref().map_or(TypeDeclKind::Anonymous, |decl| decl.kind)
+    }
+
+    pub(crate) fn own_type_parameters(&self) -> usize {
+        self.decl.as_ref().map_or(0, |decl| decl.type_parameters.len())
     }
 
     pub(crate) fn is_interface(&self) -> bool {

@@ -1,32 +1,11 @@
-//! What a type's name means: scopes, member types, imports and packages.
+//! What a type's name means: scopes, member types and packages.
 
 use alloc::format;
 use alloc::string::String;
 
 use super::*;
 use crate::diagnostic::Diagnostic;
-use crate::front::failure::Failure;
 use crate::front::types::Variance;
-use crate::library;
-use crate::syntax::ast::ImportKind;
-
-/// What `import module java.base` brings, and so what a compact source file sees.
-const BASE_PACKAGES: [&str; 9] = [
-    "java.util",
-    "java.util.function",
-    "java.util.stream",
-    "java.util.concurrent",
-    "java.util.concurrent.atomic",
-    "java.io",
-    "java.lang.invoke",
-    "java.nio.file",
-    "java.math",
-];
-
-/// What bare methods see besides: packages, and classes with their member types and static members.
-const HAT_PACKAGES: [&str; 7] =
-    ["hat", "hat.buffer", "hat.types", "hat.device", "hat.backend", "optkl.ifacemapper", "jdk.incubator.code"];
-const HAT_CLASSES: [&str; 4] = ["hat.KernelContext", "hat.TileContext", "hat.NDRange", "hat.Accelerator"];
 
 /// The names that code sees, up to the boundary of its class.
 #[derive(Clone)]
@@ -49,6 +28,16 @@ impl Scope {
 pub(crate) enum Qualifier {
     Package(Name),
     Type(Type),
+}
+
+impl Qualifier {
+    /// Where a type must stand, what is no type is an unknown one.
+    pub(in crate::front) fn into_type(self) -> Type {
+        match self {
+            Qualifier::Type(ty) => ty,
+            Qualifier::Package(name) => Type::Unknown(name),
+        }
+    }
 }
 
 pub(super) fn join(path: &[ast::Ident]) -> String {
@@ -99,31 +88,51 @@ impl Program {
     }
 
     fn resolve_named(&mut self, scope: &Scope, segments: &[ast::TypeSegment], span: Span) -> Type {
-        let Some((first, rest)) = segments.split_first() else { return Type::Unknown("".into()) };
+        let Some((first, rest)) = segments.split_first() else { return Type::Unknown(Name::default()) };
         let start = self.start_qualifier(scope, &first.name.name);
-        let ty = match rest.iter().fold(start, |qualifier, part| self.select_type(qualifier, &part.name.name)) {
-            Qualifier::Type(ty) => ty,
-            Qualifier::Package(name) => Type::Unknown(name),
-        };
-        let written = rest.last().unwrap_or(first).arguments.as_deref().unwrap_or_default();
-        let Some(class) = ty.class().filter(|_| !written.is_empty()) else { return ty };
-        let arguments: Vec<Type> = written.iter().map(|argument| self.resolve_type(scope, argument)).collect();
-        let expected = self[class].type_parameters.len();
-        if arguments.len() != expected {
-            // The library may leave out type parameters that no program needs.
-            if !self.is_bundled(class) {
-                let message = format!("`{}` takes {expected} type arguments, not {}", self[class].name, written.len());
-                self.diagnostics.push(Diagnostic::error(span, message));
+        let ty = rest.iter().fold(start, |qualifier, part| self.select_type(qualifier, &part.name.name)).into_type();
+        let Some(class) = ty.class() else { return ty };
+        let Some(own) = self.type_arguments(scope, class, rest.last().unwrap_or(first), span) else { return ty };
+        let outer = match self[class].outer.filter(|_| own.len() < self[class].type_parameters.len()) {
+            None => return Type::generic(class, own),
+            Some(_) if !rest.is_empty() => Some(self.resolve_named(scope, &segments[..rest.len()], span)),
+            Some(outer) => {
+                let enclosing = self.enclosing_classes(scope.class).into_iter().find(|&it| self.is_subclass(it, outer));
+                enclosing.map(|enclosing| self.this_type(enclosing))
             }
-            return ty;
+        };
+        outer.map_or(ty, |outer| self.inner_type(class, own, &outer))
+    }
+
+    /// `None` if the type is raw.
+    fn type_arguments(&mut self, scope: &Scope, class: ClassId, segment: &ast::TypeSegment, span: Span) -> Option<Vec<Type>> {
+        let written = segment.arguments.as_deref().unwrap_or_default();
+        let expected = self[class].own_type_parameters();
+        let arguments: Vec<Type> = written.iter().map(|argument| self.resolve_type(scope, argument)).collect();
+        // The library may leave out type parameters that no program needs.
+        if arguments.len() != expected && !arguments.is_empty() && !self.is_bundled(class) {
+            let message = format!("`{}` takes {expected} type arguments, not {}", self[class].name, written.len());
+            self.diagnostics.push(Diagnostic::error(span, message));
         }
         if let Some(position) = arguments.iter().position(|argument| argument.primitive().is_some()) {
             let boxed = self.boxed(&arguments[position]);
             let error = Diagnostic::error(written[position].span, "a type argument cannot be a primitive type");
             self.diagnostics.push(error.with_help(format!("write `{}`", self.show(&boxed))));
-            return ty;
+            return None;
         }
-        Type::generic(class, arguments)
+        Some(arguments).filter(|arguments| arguments.len() == expected)
+    }
+
+    /// An inner class with its own type arguments, as a member of `outer`.
+    pub(in crate::front) fn inner_type(&mut self, class: ClassId, mut arguments: Vec<Type>, outer: &Type) -> Type {
+        let outer = self[class].outer.and_then(|declaring| self.as_super(outer, declaring));
+        arguments.extend(outer.iter().flat_map(Type::arguments).cloned());
+        if arguments.len() == self[class].type_parameters.len() { Type::generic(class, arguments) } else { Type::raw(class) }
+    }
+
+    /// The class, with its type parameters as its arguments.
+    pub(in crate::front) fn this_type(&self, class: ClassId) -> Type {
+        self[self[class].this].ty.clone()
     }
 
     pub(in crate::front) fn start_qualifier(&mut self, scope: &Scope, name: &Name) -> Qualifier {
@@ -181,103 +190,6 @@ impl Program {
         inherited.or_else(|| {
             self.is_bundled(class).then(|| self.renamed_class(&[&self[class].qualified, ".", name].concat()))?
         })
-    }
-
-    fn imported_type(&mut self, file: FileId, name: &Name) -> Option<ClassId> {
-        let entry = self.symbols.files.get(&file)?;
-        if let Some(&found) = entry.resolved.get(name) {
-            return found;
-        }
-        let (imports, package, is_bare) = (entry.imports.clone(), entry.package.clone(), entry.is_bare);
-        let found = self.search_imports(&imports, &package, is_bare, name);
-        if found.is_some() {
-            self.symbols.files.get_mut(&file)?.resolved.insert(name.clone(), found);
-        }
-        found
-    }
-
-    fn search_imports(
-        &mut self,
-        imports: &[ast::Import],
-        package: &str,
-        is_bare: bool,
-        name: &Name,
-    ) -> Option<ClassId> {
-        for import in imports.iter().filter(|import| import.path.last().is_some_and(|last| last.name == *name)) {
-            match (import.kind, self.import_target(&import.path)) {
-                (ImportKind::Single | ImportKind::Static, Qualifier::Type(Type::Class(class, _))) => {
-                    return Some(class);
-                }
-                (ImportKind::Single, _) => return None,
-                _ => {}
-            }
-        }
-        if let Some(class) = self.top_level_class(&qualify(package, name)) {
-            return Some(class);
-        }
-        for import in imports.iter().filter(|it| matches!(it.kind, ImportKind::OnDemand | ImportKind::StaticOnDemand)) {
-            let target = self.import_target(&import.path);
-            if let Qualifier::Type(Type::Class(class, _)) = self.select_type(target, name) {
-                return Some(class);
-            }
-        }
-        let has_base = is_bare || imports.iter().any(|import| import.kind == ImportKind::Module);
-        let base = BASE_PACKAGES.iter().filter(|_| has_base);
-        let mut packages = ["java.lang"].iter().chain(HAT_PACKAGES.iter().filter(|_| is_bare)).chain(base);
-        packages.find_map(|package| self.top_level_class(&qualify(package, name))).or_else(|| {
-            HAT_CLASSES.iter().filter(|_| is_bare).find_map(|outer| {
-                let outer = self.top_level_class(outer)?;
-                self.member_type(outer, name)
-            })
-        })
-    }
-
-    fn import_target(&mut self, path: &[ast::Ident]) -> Qualifier {
-        path.iter().fold(Qualifier::Package("".into()), |qualifier, part| self.select_type(qualifier, &part.name))
-    }
-
-    /// The types from which a file's static imports may bring a member: those that name it, or else those on demand.
-    pub(in crate::front) fn static_imports(&mut self, file: FileId, name: &str, on_demand: bool) -> Vec<Type> {
-        let Some(entry) = self.symbols.files.get(&file) else { return Vec::new() };
-        let (imports, is_bare) = (entry.imports.clone(), entry.is_bare);
-        let paths = imports.iter().filter_map(|import| match (import.kind, import.path.split_last()) {
-            (ImportKind::Static, Some((last, path))) if !on_demand && &*last.name == name => Some(path),
-            (ImportKind::StaticOnDemand, _) if on_demand => Some(&import.path[..]),
-            _ => None,
-        });
-        let mut types: Vec<Type> = paths
-            .map(|path| match self.import_target(path) {
-                Qualifier::Type(ty) => ty,
-                Qualifier::Package(name) => Type::Unknown(name),
-            })
-            .collect();
-        if is_bare && on_demand {
-            types.extend(HAT_CLASSES[..2].iter().filter_map(|class| self.top_level_class(class)).map(Type::raw));
-        }
-        types
-    }
-
-    /// Why code that needs the unknown type `name` cannot run.
-    pub(in crate::front) fn unknown_type(&mut self, class: ClassId, name: &Name, span: Span) -> Failure {
-        let imports = self.symbols.files.get(&span.file).map(|file| file.imports.clone()).unwrap_or_default();
-        let import = imports.iter().find(|import| import.path.last().is_some_and(|last| last.name == *name));
-        let qualified = import.map_or_else(|| String::from(&**name), |import| join(&import.path));
-        let error = Diagnostic::error(span, format!("cannot find the type `{qualified}`"));
-        if qualified.contains('.') || !self.may_suggest() {
-            let note = "it is neither among the given sources nor in the part of the JDK and HAT that Milliner has";
-            return Failure::unsupported(error.with_note(note));
-        }
-        let mut packages = HAT_PACKAGES.iter().chain(&BASE_PACKAGES);
-        if let Some(bundled) = packages.find_map(|package| library::find(&qualify(package, name))) {
-            return Failure::unsupported(error.with_help(format!("add `import {};`", bundled.name)));
-        }
-        let mut candidates: Vec<Name> = imports.iter().filter_map(|it| Some(it.path.last()?.name.clone())).collect();
-        candidates.extend(self.user_classes.iter().map(|&class| self[class].name.clone()));
-        for enclosing in self.enclosing_classes(class) {
-            candidates.extend(self[enclosing].nested.keys().cloned());
-        }
-        candidates.extend(["String", "Math", "System", "int", "long", "float", "double", "boolean"].map(Name::from));
-        Failure::unsupported(did_you_mean(error, name, candidates))
     }
 
     /// `class`, then the classes around it.

@@ -10,7 +10,7 @@ impl Program {
         if first.parameters.len() != second.parameters.len() {
             return false;
         }
-        let this = self[self[class].this].ty.clone();
+        let this = self.this_type(class);
         let seen_from_class = [a, b].map(|method| Substitution::for_member(self, &this, self[method].class));
         first.parameters.iter().zip(&second.parameters).all(|(first, second)| {
             let inherited = [seen_from_class[0].apply(first), seen_from_class[1].apply(second)];
@@ -65,7 +65,10 @@ impl Program {
 
     /// The one abstract method of a functional interface.
     pub(in crate::front) fn functional_method(&mut self, interface: ClassId) -> Option<MethodId> {
+        if let Some(known) = self[interface].functional_method {
+            return known;
+        }
         let methods = if self[interface].is_interface() { self.abstract_methods(interface) } else { Vec::new() };
-        if let [method] = methods[..] { Some(method) } else { None }
+        *self[interface].functional_method.insert(if let [method] = methods[..] { Some(method) } else { None })
     }
 }

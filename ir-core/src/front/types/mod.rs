@@ -121,8 +121,10 @@ impl Program {
             Type::Null => "null".into(),
             Type::Primitive(primitive) => known::keyword(*primitive).into(),
             Type::Class(class, _) if self[*class].name.is_empty() => String::from(&*self[*class].binary),
-            Type::Class(class, None) => String::from(&*self[*class].name),
-            Type::Class(class, Some(arguments)) => format!("{}<{}>", self[*class].name, self.show_all(arguments)),
+            Type::Class(class, _) => match ty.arguments().get(..self[*class].own_type_parameters()) {
+                None | Some([]) => String::from(&*self[*class].name),
+                Some(arguments) => format!("{}<{}>", self[*class].name, self.show_all(arguments)),
+            },
             Type::Array(element) => self.show(element) + "[]",
             Type::Variable(variable) => String::from(&*self[*variable].name),
             Type::Any => "?".into(),
