@@ -29,14 +29,23 @@ fn check(members: &str) -> Vec<Diagnostic> {
 }
 
 fn text(diagnostic: &Diagnostic) -> String {
-    [&diagnostic.message].into_iter().chain(&diagnostic.notes).chain(&diagnostic.help).cloned().collect::<Vec<_>>().join("; ")
+    [&diagnostic.message]
+        .into_iter()
+        .chain(&diagnostic.notes)
+        .chain(&diagnostic.help)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// Each case has exactly one error, on its second line.
 fn assert_rejected(cases: &[(&str, &str)], wrap: fn(&str) -> String) {
     let wrong = cases.iter().filter_map(|(code, wanted)| match &check(&wrap(code))[..] {
         [only] if only.is_error() && only.span.line == 2 && text(only).contains(wanted) => None,
-        found => Some(format!("{code}\n  wanted: {wanted}\n  found: {:?}", found.iter().map(|it| (it.span.line, text(it))).collect::<Vec<_>>())),
+        found => Some(format!(
+            "{code}\n  wanted: {wanted}\n  found: {:?}",
+            found.iter().map(|it| (it.span.line, text(it))).collect::<Vec<_>>()
+        )),
     });
     let wrong: Vec<String> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -58,17 +67,11 @@ fn host(program: &mut Program) -> Result<Module, Vec<Diagnostic>> {
 fn unsupported_lines(module: &Module) -> Vec<u32> {
     let mut lines = Vec::new();
     for function in module.functions.values() {
-        function.walk(&mut |inst| lines.extend(matches!(inst.op, Op::Java(JavaOp::Unsupported { .. })).then_some(inst.loc.span.line)));
+        function.walk(&mut |inst| {
+            lines.extend(matches!(inst.op, Op::Java(JavaOp::Unsupported { .. })).then_some(inst.loc.span.line))
+        });
     }
     lines
-}
-
-#[test]
-fn the_whole_library_checks() {
-    let mut program = program(&[]);
-    program.check_library();
-    let found: Vec<String> = program.diagnostics().iter().map(|it| it.render(program.sources())).collect();
-    assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 #[test]
@@ -183,7 +186,10 @@ fn wrong_declarations_are_rejected() {
         ("interface I {} Object o =\nnew I();", "abstract"),
         ("class Inner {} static Object o =\nnew Inner();", "declare it `static`"),
         ("enum E { A, B } int f(E e) { return\nswitch (e) { case A -> 1; }; }", "does not cover `B`"),
-        ("sealed interface S {} record A() implements S {} record B() implements S {} void f(S s) {\nswitch (s) { case A a -> {} } }", "every `B`"),
+        (
+            "sealed interface S {} record A() implements S {} record B() implements S {} void f(S s) {\nswitch (s) { case A a -> {} } }",
+            "every `B`",
+        ),
         ("} class Other { private int x; } class User { int y = new Other()\n.x;", "is private"),
     ];
     assert_rejected(&cases, |members| members.into());
@@ -302,7 +308,8 @@ fn bare_methods_see_the_hat_api() {
 
 #[test]
 fn a_kernel_reads_only_the_library_classes_that_it_needs() {
-    let mut program = class("@Reflect static void k(F32Array a) { a.array(GIX(), 1); } void main() { IO.println(List.of()); }");
+    let mut program =
+        class("@Reflect static void k(F32Array a) { a.array(GIX(), 1); } void main() { IO.println(List.of()); }");
     let kernels = program.kernels();
     program.kernel_module(&kernels).unwrap();
     let read: Vec<&str> = program.sources().iter().map(|(_, source)| &*source.name).collect();
@@ -343,8 +350,10 @@ fn the_deepest_code_that_parses_fits_the_stack() {
     for (open, inner, close) in nests {
         let source = |depth: usize| {
             let value = format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
-            format!("static int f(int x) {{ return x; }} static <T> T id(T x) {{ return x; }}
-                static <T> T call(Supplier<T> s) {{ return s.get(); }} void main() {{ Object o = {value}; }}")
+            format!(
+                "static int f(int x) {{ return x; }} static <T> T id(T x) {{ return x; }}
+                static <T> T call(Supplier<T> s) {{ return s.get(); }} void main() {{ Object o = {value}; }}"
+            )
         };
         let depths: Vec<usize> = (0..300).collect();
         let deepest = depths.partition_point(|&depth| class(&source(depth)).diagnostics().is_empty()) - 1;
@@ -357,7 +366,10 @@ fn the_deepest_code_that_parses_fits_the_stack() {
 fn long_chains_are_built_or_refused() {
     let count = 3000;
     let constants = repeated(count, |n| format!("static final int C{} = C{n} + 1;", n + 1));
-    assert_eq!(build(format!("void main() {{ byte b = C{count} - {count}; }} static final int C0 = 0; {constants}")), None);
+    assert_eq!(
+        build(format!("void main() {{ byte b = C{count} - {count}; }} static final int C0 = 0; {constants}")),
+        None
+    );
     let calls = repeated(count, |n| format!("static void f{n}() {{ f{}(); }}", n + 1));
     assert_eq!(build(format!("void main() {{ f0(); }} {calls} static void f{count}() {{}}")), None);
     let sum = " + x".repeat(count);

@@ -20,7 +20,8 @@ impl Program {
     }
 
     pub(in crate::front) fn field_has_builtin(&self, field: FieldId) -> bool {
-        self.is_bundled(self[field].class) && self[field].variable().is_some_and(|it| it.modifiers.annotation("Op").is_some())
+        self.is_bundled(self[field].class)
+            && self[field].variable().is_some_and(|it| it.modifiers.annotation("Op").is_some())
     }
 
     fn parse_builtin(&mut self, annotation: &Annotation, parameters: &[&str]) -> Option<Builtin> {

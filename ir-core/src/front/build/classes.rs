@@ -4,7 +4,6 @@ use alloc::string::String;
 
 use super::*;
 use crate::front::symbols::{FieldOrigin, MethodOrigin};
-use crate::syntax::ast::Member;
 
 #[derive(Default)]
 pub(super) struct Classes {
@@ -164,9 +163,7 @@ impl ModuleBuilder<'_> {
         if let Some(&known) = self.classes.needs_initializing.get(&class) {
             return known;
         }
-        let has_block = self.program[class].decl.as_ref().is_some_and(|decl| {
-            decl.members.iter().any(|member| matches!(member, Member::Initializer { is_static: true, .. }))
-        });
+        let has_block = self.program[class].has_initializer_block(true);
         let computes_field =
             self.program.members(class).fields.iter().any(|&field| match &self.program[field].origin {
                 FieldOrigin::Declared(variable) if variable.initializer.is_none() => false,

@@ -51,8 +51,9 @@ impl Checker<'_> {
     }
 
     fn begin_call<'a>(&mut self, call: &'a ast::Call, span: Span) -> Checked<Box<Invocation<'a>>> {
-        let target = call.target.as_ref().map(|target| self.value_or_type(target)).transpose()?;
-        let arguments = self.arguments(&call.arguments)?;
+        let target = call.target.as_ref().map(|target| self.value_or_type(target)).transpose();
+        let arguments = self.arguments(&call.arguments);
+        let (target, arguments) = (target?, arguments?);
         // A fault in a chain of calls that spans lines belongs to the line of the method's name.
         let span = if call.name.span.line == span.line { span } else { call.name.span.to(span) };
         let mut invocation = match target {
@@ -130,11 +131,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn arguments<'a>(&mut self, arguments: &'a [ast::Expr]) -> Checked<Vec<Argument<'a>>> {
+        // All are checked even if one fails, so that a broken kernel is still seen to use its ids.
         let mut checked = Vec::with_capacity(arguments.len());
         for argument in arguments {
-            checked.push(self.argument(argument)?);
+            checked.push(self.argument(argument));
         }
-        Ok(checked)
+        checked.into_iter().collect()
     }
 
     fn argument<'a>(&mut self, expr: &'a ast::Expr) -> Checked<Argument<'a>> {

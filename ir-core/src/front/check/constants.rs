@@ -12,6 +12,10 @@ const DEEP: u32 = 32;
 impl Program {
     /// The value of a constant expression that stands in a static member of `class`.
     pub(crate) fn constant_in(&mut self, class: ClassId, expr: &ast::Expr) -> Checked<Constant> {
+        // Schemas are full of these, and checking one would read the class `String`.
+        if let ast::ExprKind::Literal(ast::Literal::String(text)) = &expr.kind {
+            return Ok(Constant::Text(text.clone()));
+        }
         let not_constant = || Diagnostic::error(expr.span, "this must be a compile-time constant").into();
         if !may_be_constant(expr) {
             return Err(not_constant());

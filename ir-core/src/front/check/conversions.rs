@@ -54,7 +54,10 @@ impl Checker<'_> {
         match (&value.ty, target) {
             (_, Type::Primitive(to)) => Ok(convert(self.unbox(value)?, *to)),
             (Type::Primitive(_), _) => self.boxed(value),
-            (Type::Null, _) => Ok(ExprKind::Null.typed(self.program.erasure(target), value.span)),
+            (Type::Null, _) => {
+                let null = ExprKind::Null.typed(self.program.erasure(target), value.span);
+                Ok(if matches!(value.kind, ExprKind::Null) { null } else { null.after(vec![value.statement()]) })
+            }
             _ if matches!(&value.kind, ExprKind::Unerase(erased) if self.program.is_subtype(&erased.ty, target)) => {
                 Ok(value.still_erased())
             }

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::*;
+use crate::front::symbols::FieldId;
 use crate::front::types::Substitution;
 use crate::syntax::ast::TypeDeclKind;
 
@@ -35,10 +36,22 @@ impl Program {
             self.check_distinct(&members.methods);
             members.methods.iter().for_each(|&method| self.check_method(class, method));
             self.check_implemented(class);
+            self.check_static_finals(class, &members.fields);
         }
         let mut nested: Vec<ClassId> = self[class].nested.values().copied().collect();
         nested.sort_unstable();
         nested.into_iter().for_each(|nested| self.check_class(nested));
+    }
+
+    fn check_static_finals(&mut self, class: ClassId, fields: &[FieldId]) {
+        if self[class].has_initializer_block(true) {
+            return;
+        }
+        for &field in fields {
+            if self[field].is_static && self[field].is_blank_final() {
+                self.diagnostics.push(flow::leaves_final(&self[field].name, self[field].span));
+            }
+        }
     }
 
     fn check_distinct(&mut self, methods: &[MethodId]) {

@@ -127,6 +127,12 @@ impl Checker<'_> {
                 (ty.clone(), [self.arm(then, &ty)?, self.arm(otherwise, &ty)?])
             }
             [Err(failure), Err(_)] => return Err(failure),
+            // The unknown arm might have widened the other.
+            [Ok(sound), Err(failure)] | [Err(failure), Ok(sound)]
+                if sound.ty.primitive().is_some() && target.is_none_or(Type::is_reference) =>
+            {
+                return Err(failure);
+            }
             [Ok(then), Err(failure)] => (then.ty.clone(), self.with_failed_arm(then, failure)),
             [Err(failure), Ok(otherwise)] => {
                 let [otherwise, then] = self.with_failed_arm(otherwise, failure);

@@ -21,6 +21,8 @@ pub(super) fn check(program: &mut Program, body: &Body, method: Option<MethodId>
         jumps: Vec::new(),
         reassigned: HashSet::new(),
         captured: Vec::new(),
+        shared: body.bindings.iter().copied().collect(),
+        first_assignments: Vec::new(),
     };
     let blanks = method.map_or_else(Vec::new, |method| flow.blank_finals(method, body));
     blanks.iter().for_each(|&field| flow.track(Tracked::Field(field)));
@@ -28,9 +30,12 @@ pub(super) fn check(program: &mut Program, body: &Body, method: Option<MethodId>
     flow.land(Jump::Return, 0);
     if let Some(method) = method.filter(|&method| flow.program[method].is_constructor) {
         for field in blanks.into_iter().filter(|&field| flow.state.has(flow.slots[&Tracked::Field(field)])) {
-            let message =
-                format!("this constructor may leave the final field `{}` unassigned", flow.program[field].name);
-            flow.program.diagnostics.push(Diagnostic::error(flow.program[method].span, message));
+            let at = if flow.program[method].decl().is_some() {
+                flow.program[method].span
+            } else {
+                flow.program[field].span
+            };
+            flow.program.diagnostics.push(leaves_final(&flow.program[field].name, at));
         }
     }
     for (local, span) in flow.captured {
@@ -46,6 +51,10 @@ pub(super) fn check(program: &mut Program, body: &Body, method: Option<MethodId>
     }
 }
 
+pub(super) fn leaves_final(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("initialisation may leave the final field `{name}` unassigned"))
+}
+
 pub(super) fn assigns_final(name: &str, span: Span, declared_at: Span) -> Diagnostic {
     Diagnostic::error(span, format!("cannot assign to `{name}`, which is final"))
         .with_label(declared_at, "declared here")
@@ -58,8 +67,11 @@ struct Flow<'p> {
     slots: HashMap<Tracked, usize>,
     /// The jumps that have not yet arrived.
     jumps: Vec<(Jump, State)>,
+    shared: HashSet<LocalId>,
     reassigned: HashSet<LocalId>,
     captured: Vec<(LocalId, Span)>,
+    /// Assignments that are a variable's first unless a loop repeats them.
+    first_assignments: Vec<(Tracked, Span)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -110,17 +122,11 @@ impl Flow<'_> {
     fn blank_finals(&mut self, method: MethodId, body: &Body) -> Vec<FieldId> {
         let class = self.program[method].class;
         let delegates = body.calls.iter().any(|&it| self.program[it].is_constructor && self.program[it].class == class);
-        let has_blocks = self.program[class].decl.as_ref().is_none_or(|decl| {
-            decl.members.iter().any(|member| matches!(member, ast::Member::Initializer { is_static: false, .. }))
-        });
-        if !self.program[method].is_constructor || delegates || has_blocks {
+        if !self.program[method].is_constructor || delegates || self.program[class].has_initializer_block(false) {
             return Vec::new();
         }
         let mut fields = self.program.members(class).fields.clone();
-        fields.retain(|&field| {
-            let field = &self.program[field];
-            field.is_final && !field.is_static && field.variable().is_none_or(|it| it.initializer.is_none())
-        });
+        fields.retain(|&field| !self.program[field].is_static && self.program[field].is_blank_final());
         fields
     }
 
@@ -191,13 +197,14 @@ impl Flow<'_> {
         }
     }
 
-    /// A variable is in scope, and unassigned, in its own initialiser. Its slot is given back if that is the last.
+    /// A variable is in scope, and unassigned, in its own initialiser. It then gives its slot back, unless that is not
+    /// the last or another case of a switch sees it.
     fn declaration(&mut self, local: LocalId, value: &Expr) {
         self.track(Tracked::Local(local));
         let slots = self.slots.len();
         self.expression(value);
         self.assign(&Place::Local(local), value.span);
-        if self.slots.len() == slots {
+        if self.slots.len() == slots && !self.shared.contains(&local) {
             self.slots.remove(&Tracked::Local(local));
         }
     }
@@ -205,11 +212,20 @@ impl Flow<'_> {
     fn repeat(&mut self, repeated: &Loop) {
         let mark = self.jumps.len();
         self.statements(&repeated.init);
+        let (outer_slots, earlier) = (2 * self.slots.len(), self.first_assignments.len());
         let early_exit = (repeated.form != LoopForm::Do).then(|| self.condition(&repeated.test));
         self.statement(&repeated.body);
         self.land(Jump::Continue(repeated.label), mark);
         self.statements(&repeated.update);
-        self.state = early_exit.unwrap_or_else(|| self.condition(&repeated.test));
+        let exit = early_exit.unwrap_or_else(|| self.condition(&repeated.test));
+        for (variable, span) in self.first_assignments.split_off(earlier) {
+            match self.slots.get(&variable).filter(|&&slot| slot < outer_slots) {
+                Some(slot) if self.state.has(slot + 1) => self.reassign(variable, span),
+                Some(_) => self.first_assignments.push((variable, span)),
+                None => {}
+            }
+        }
+        self.state = exit;
         self.land(Jump::Break(repeated.label), mark);
     }
 
@@ -349,26 +365,31 @@ impl Flow<'_> {
         }
     }
 
-    /// The slot, name and declaration of a variable that is followed.
-    fn slot(&self, place: &Place) -> Option<(usize, &Name, Span)> {
+    /// The variable that a place is, if it is of a kind that is followed.
+    fn variable(&self, place: &Place) -> Option<Tracked> {
         match place {
-            Place::Local(local) => {
-                Some((*self.slots.get(&Tracked::Local(*local))?, &self.program[*local].name, self.program[*local].span))
-            }
-            Place::Field(Some(object), id) => {
-                let (slot, field) = (*self.slots.get(&Tracked::Field(*id))?, &self.program[*id]);
-                let is_own =
-                    matches!(object.kind, ExprKind::Read(Place::Local(it)) if it == self.program[field.class].this);
-                is_own.then_some((slot, &field.name, field.span))
+            Place::Local(local) => Some(Tracked::Local(*local)),
+            Place::Field(Some(object), field) => {
+                let this = self.program[self.program[*field].class].this;
+                let is_own = matches!(object.kind, ExprKind::Read(Place::Local(local)) if local == this);
+                Some(Tracked::Field(*field)).filter(|field| is_own && self.slots.contains_key(field))
             }
             _ => None,
         }
     }
 
+    /// Its name, its declaration, and whether it is final.
+    fn describe(&self, variable: Tracked) -> (&Name, Span, bool) {
+        match variable {
+            Tracked::Local(id) => (&self.program[id].name, self.program[id].span, self.program[id].is_final),
+            Tracked::Field(id) => (&self.program[id].name, self.program[id].span, true),
+        }
+    }
+
     fn read(&mut self, place: &Place, span: Span) {
-        let Some((slot, name, declared_at)) = self.slot(place).filter(|(slot, ..)| self.state.has(*slot)) else {
-            return;
-        };
+        let Some(variable) = self.variable(place) else { return };
+        let Some(&slot) = self.slots.get(&variable).filter(|&&slot| self.state.has(slot)) else { return };
+        let (name, declared_at, _) = self.describe(variable);
         if !name.is_empty() {
             let error = Diagnostic::error(span, format!("`{name}` may not have been assigned here"));
             self.program.diagnostics.push(error.with_label(declared_at, "declared here without a value"));
@@ -377,20 +398,23 @@ impl Flow<'_> {
     }
 
     fn assign(&mut self, place: &Place, span: Span) {
-        let slot = self.slot(place).map(|(slot, ..)| slot);
-        let is_again = slot.is_none_or(|slot| self.state.has(slot + 1));
-        let declared = match place {
-            Place::Local(local) if is_again => {
-                self.reassigned.insert(*local);
-                Some(&self.program[*local]).filter(|local| local.is_final).map(|local| (&local.name, local.span))
-            }
-            _ => self.slot(place).filter(|_| is_again).map(|(_, name, declared_at)| (name, declared_at)),
-        };
-        let error = declared.map(|(name, declared_at)| assigns_final(name, span, declared_at));
-        self.program.diagnostics.extend(error);
-        if let Some(slot) = slot {
-            self.state.set(slot, false);
-            self.state.set(slot + 1, true);
+        let Some(variable) = self.variable(place) else { return };
+        let Some(&slot) = self.slots.get(&variable) else { return self.reassign(variable, span) };
+        if self.state.has(slot + 1) {
+            self.reassign(variable, span);
+        } else {
+            self.first_assignments.push((variable, span));
+        }
+        self.state.set(slot, false);
+        self.state.set(slot + 1, true);
+    }
+
+    fn reassign(&mut self, variable: Tracked, span: Span) {
+        if let (name, declared_at, true) = self.describe(variable) {
+            let error = assigns_final(name, span, declared_at);
+            self.program.diagnostics.push(error);
+        } else if let Tracked::Local(local) = variable {
+            self.reassigned.insert(local);
         }
     }
 }

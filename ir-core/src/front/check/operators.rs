@@ -75,12 +75,12 @@ impl Checker<'_> {
         if let Some((op @ (BinaryOp::And | BinaryOp::Or), _)) = rest.first() {
             return Ok(self.scoped(|checker| checker.short_circuit(*op == BinaryOp::And, first, rest)));
         }
-        let mut left = self.value(first)?;
+        let mut left = self.value(first);
         for (op, operand) in rest {
-            let right = self.value(operand)?;
-            left = self.binary(*op, left, right)?;
+            let right = self.value(operand);
+            left = left.and_then(|left| self.binary(*op, left, right?));
         }
-        Ok(left)
+        left
     }
 
     fn short_circuit(&mut self, is_and: bool, first: &ast::Expr, rest: &[(BinaryOp, ast::Expr)]) -> Expr {

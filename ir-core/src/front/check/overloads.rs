@@ -51,7 +51,7 @@ impl Checker<'_> {
     ) -> Checked<Box<Invocation<'a>>> {
         let count = arguments.len();
         let fitting: Vec<MethodId> = candidates.iter().copied().filter(|&it| self.program.takes(it, count)).collect();
-        if fitting.len() > 1 {
+        if fitting.len() > 1 || fitting.iter().any(|&only| self.program.signature(only).variadic) {
             arguments = self.settle_bare_results(arguments)?;
         }
         let Some((method, is_spread)) = self.most_specific(&fitting, receiver, &arguments, name)? else {
@@ -70,7 +70,7 @@ impl Checker<'_> {
         Ok(Box::new(Invocation { callee, choice, arguments, inference, span }))
     }
 
-    /// An argument whose type is a bare type variable says nothing about overloads until it is inferred on its own.
+    /// An argument whose type is a bare type variable says nothing about overloads, or spreading, until it is inferred on its own.
     fn settle_bare_results<'a>(&mut self, arguments: Vec<Argument<'a>>) -> Checked<Vec<Argument<'a>>> {
         let settle = |argument| match argument {
             Argument::Generic(call) if call.choice.result.class().is_none() => {
@@ -183,10 +183,19 @@ impl Checker<'_> {
             shown.iter().take(8).map(|&it| format!("`{}`", self.program.show_method(it))).collect();
         error =
             error.with_note(format!("there {} {}", if listed.len() == 1 { "is" } else { "are" }, listed.join(", ")));
-        // The JDK may have an overload that the library lacks, but HAT's classes are complete.
         let inherits_unknown = receiver.class().is_some_and(|class| self.program.supertypes(class).unknown.is_some());
-        let in_jdk = |&method: &MethodId| self.program[self.program[method].class].qualified.starts_with("java.");
-        if inherits_unknown || candidates.iter().any(in_jdk) { Failure::unsupported(error) } else { error.into() }
+        if inherits_unknown || shown.iter().any(|&method| self.may_have_unseen_overloads(method, fitting.len())) {
+            return Failure::unsupported(error.with_note("the class may have other overloads, which are not here"));
+        }
+        error.into()
+    }
+
+    /// The library has all of HAT and of `Math`, but only part of the JDK. Where the one method with the right number
+    /// of parameters takes a collection's element, the argument is surely wrong.
+    fn may_have_unseen_overloads(&mut self, method: MethodId, fitting: usize) -> bool {
+        let takes_element = self.program.signature(method).parameters.iter().any(|it| matches!(it, Type::Variable(_)));
+        let class = &*self.program[self.program[method].class].qualified;
+        class.starts_with("java.") && class != known::MATH && !(fitting == 1 && takes_element)
     }
 
     fn unknown_in_call(&mut self, fitting: &[MethodId], arguments: &[Argument]) -> Option<Name> {

@@ -35,9 +35,26 @@ impl From<Qualifier> for Meaning {
 impl Checker<'_> {
     pub(super) fn named_value(&mut self, expr: &ast::Expr) -> Checked<Expr> {
         match self.variable_or_value(expr)? {
+            Ok(Variable { place: Place::Field(_, field), .. }) if self.is_forward_reference(expr, field) => {
+                let error = Diagnostic::error(
+                    expr.span,
+                    format!("`{}` is read before its declaration", self.program[field].name),
+                );
+                Err(error.with_label(self.program[field].span, "declared here").into())
+            }
             Ok(variable) => Ok(self.read(variable, expr.span)),
             Err(value) => Ok(value),
         }
+    }
+
+    /// Whether an initialiser names a field that is initialised after it.
+    fn is_forward_reference(&self, expr: &ast::Expr, field: FieldId) -> bool {
+        let (field, method) = (&self.program[field], self.scope.method.map(|method| &self.program[method]));
+        matches!(expr.kind, Syntax::Name(_))
+            && field.class == self.scope.class
+            && field.span.start > expr.span.start
+            && method
+                .is_some_and(|it| matches!(it.origin, MethodOrigin::Initializer) && it.is_static == field.is_static)
     }
 
     /// The left side of an assignment. A plain one, unlike `+=`, may be what first gives a final variable its value.
@@ -71,7 +88,7 @@ impl Checker<'_> {
             (method.is_constructor || matches!(method.origin, MethodOrigin::Initializer))
                 && method.is_static == field.is_static
         });
-        initializes && field.class == self.frame.owner && field.variable().is_none_or(|it| it.initializer.is_none())
+        initializes && field.class == self.frame.owner && field.is_blank_final()
     }
 
     fn variable_or_value(&mut self, expr: &ast::Expr) -> Checked<Result<Variable, Expr>> {

@@ -65,10 +65,6 @@ impl Writer<'_> {
 
     /// The halves have moved between packages, and a file expects the one of its own generation.
     fn imported_name(&self, simple: &str) -> String {
-        let imports = self.program.symbols.files[&self.file].imports.iter();
-        let mut paths = imports.map(|import| import.path.iter().map(|part| &*part.name).collect::<Vec<_>>());
-        paths
-            .find(|path| path.last() == Some(&simple))
-            .map_or_else(|| format!("hat.types.{simple}"), |path| path.join("."))
+        self.program.imported_name(self.file, simple).unwrap_or_else(|| format!("hat.types.{simple}"))
     }
 }

@@ -86,7 +86,8 @@ impl Program {
         self[class].qualified = qualified;
         self[class].decl = Some(decl.clone());
         let own = self.enter_type_parameters(&decl.type_parameters, class, None);
-        let inherited = outer.filter(|_| nesting == Nesting::Inner).map_or(&[][..], |outer| &self[outer].type_parameters);
+        let inherited =
+            outer.filter(|_| nesting == Nesting::Inner).map_or(&[][..], |outer| &self[outer].type_parameters);
         self[class].type_parameters = [&own, inherited].concat().into();
         let this = self[class].this;
         self[this].ty = Type::generic(class, self[class].type_parameters.iter().copied().map(Type::Variable).collect());

@@ -122,10 +122,14 @@ impl Program {
         types
     }
 
+    /// The qualified name under which a file imports a type.
+    pub(in crate::front) fn imported_name(&self, file: FileId, simple: &str) -> Option<String> {
+        self.imports(file).types.get(simple).map(|path| join(path))
+    }
+
     /// Why code that needs the unknown type `name` cannot run.
     pub(in crate::front) fn unknown_type(&mut self, class: ClassId, name: &Name, span: Span) -> Failure {
-        let imports = self.imports(span.file);
-        let qualified = imports.types.get(name).map_or_else(|| String::from(&**name), |path| join(path));
+        let qualified = self.imported_name(span.file, name).unwrap_or_else(|| String::from(&**name));
         let error = Diagnostic::error(span, format!("cannot find the type `{qualified}`"));
         let mut packages = HAT_PACKAGES.iter().chain(&BASE_PACKAGES);
         if let Some(bundled) = packages.find_map(|package| library::find(&qualify(package, name))) {
@@ -136,7 +140,7 @@ impl Program {
         if qualified.contains('.') || !self.may_suggest() {
             return Failure::unsupported(error);
         }
-        let mut candidates: Vec<Name> = imports.types.keys().cloned().collect();
+        let mut candidates: Vec<Name> = self.imports(span.file).types.keys().cloned().collect();
         candidates.extend(self.user_classes.iter().map(|&class| self[class].name.clone()));
         for enclosing in self.enclosing_classes(class) {
             candidates.extend(self[enclosing].nested.keys().cloned());

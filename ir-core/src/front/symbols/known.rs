@@ -7,6 +7,7 @@ use crate::syntax::ast::Primitive;
 
 pub(crate) const OBJECT: &str = "java.lang.Object";
 pub(crate) const STRING: &str = "java.lang.String";
+pub(crate) const MATH: &str = "java.lang.Math";
 pub(crate) const CLASS: &str = "java.lang.Class";
 pub(crate) const ENUM: &str = "java.lang.Enum";
 pub(crate) const RECORD: &str = "java.lang.Record";

@@ -140,6 +140,11 @@ impl Class {
         self.decl.as_ref().map_or(0, |decl| decl.type_parameters.len())
     }
 
+    pub(crate) fn has_initializer_block(&self, wanted: bool) -> bool {
+        let mut members = self.decl.iter().flat_map(|decl| &decl.members);
+        members.any(|member| matches!(member, ast::Member::Initializer { is_static, .. } if *is_static == wanted))
+    }
+
     pub(crate) fn is_interface(&self) -> bool {
         matches!(self.kind(), TypeDeclKind::Interface | TypeDeclKind::Annotation)
     }
@@ -252,6 +257,15 @@ pub(crate) enum FieldOrigin {
 }
 
 impl Field {
+    /// Whether it is final, and a constructor or an initialiser block must assign it.
+    pub(crate) fn is_blank_final(&self) -> bool {
+        match &self.origin {
+            FieldOrigin::Declared(variable) => self.is_final && variable.initializer.is_none(),
+            FieldOrigin::Component(_) => true,
+            FieldOrigin::EnumConstant(_) => false,
+        }
+    }
+
     pub(crate) fn variable(&self) -> Option<&Rc<ast::Variable>> {
         match &self.origin {
             FieldOrigin::Declared(variable) => Some(variable),

@@ -105,7 +105,13 @@ impl Program {
     }
 
     /// `None` if the type is raw.
-    fn type_arguments(&mut self, scope: &Scope, class: ClassId, segment: &ast::TypeSegment, span: Span) -> Option<Vec<Type>> {
+    fn type_arguments(
+        &mut self,
+        scope: &Scope,
+        class: ClassId,
+        segment: &ast::TypeSegment,
+        span: Span,
+    ) -> Option<Vec<Type>> {
         let written = segment.arguments.as_deref().unwrap_or_default();
         let expected = self[class].own_type_parameters();
         let arguments: Vec<Type> = written.iter().map(|argument| self.resolve_type(scope, argument)).collect();
@@ -127,7 +133,11 @@ impl Program {
     pub(in crate::front) fn inner_type(&mut self, class: ClassId, mut arguments: Vec<Type>, outer: &Type) -> Type {
         let outer = self[class].outer.and_then(|declaring| self.as_super(outer, declaring));
         arguments.extend(outer.iter().flat_map(Type::arguments).cloned());
-        if arguments.len() == self[class].type_parameters.len() { Type::generic(class, arguments) } else { Type::raw(class) }
+        if arguments.len() == self[class].type_parameters.len() {
+            Type::generic(class, arguments)
+        } else {
+            Type::raw(class)
+        }
     }
 
     /// The class, with its type parameters as its arguments.
