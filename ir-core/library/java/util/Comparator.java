@@ -30,6 +30,10 @@ public interface Comparator<T> {
 
     default Comparator<T> reversed() { return (a, b) -> compare(b, a); }
     default <U> Comparator<T> thenComparing(Function<? super T, ? extends U> key) { return then(comparing(key)); }
+    default <U> Comparator<T> thenComparing(Function<? super T, ? extends U> key, Comparator<? super U> order) {
+        return then(comparing(key, order));
+    }
+
     default Comparator<T> thenComparing(Comparator<? super T> next) { return then(next); }
     default Comparator<T> thenComparingInt(ToIntFunction<? super T> key) { return then(comparingInt(key)); }
     default Comparator<T> thenComparingLong(ToLongFunction<? super T> key) { return then(comparingLong(key)); }

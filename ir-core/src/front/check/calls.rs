@@ -143,10 +143,7 @@ impl Checker<'_> {
         match &expr.kind {
             Syntax::Lambda(_) | Syntax::MethodRef { .. } => self.function(expr).map(Argument::Function),
             Syntax::Call(_) | Syntax::New(_) => {
-                self.descend(expr.span)?;
-                let invocation = self.begin_invocation(expr);
-                self.program.dependency_depth -= 1;
-                let invocation = invocation?;
+                let invocation = self.deeper(1, expr.span, |checker| checker.begin_invocation(expr))?;
                 if invocation.inference.is_open(&invocation.choice.result) {
                     return Ok(Argument::Generic(invocation));
                 }

@@ -9,6 +9,9 @@ use crate::ir::{Const, Scalar, eval};
 /// Past this depth, a constant's earlier siblings are evaluated first, so that a long chain needs no deep stack.
 const DEEP: u32 = 32;
 
+/// The stack that evaluating one constant takes, in levels of an expression.
+const LEVELS_PER_CONSTANT: u32 = 3;
+
 impl Program {
     /// The value of a constant expression that stands in a static member of `class`.
     pub(crate) fn constant_in(&mut self, class: ClassId, expr: &ast::Expr) -> Checked<Constant> {
@@ -48,15 +51,13 @@ impl Program {
                 self.field_constant(earlier);
             }
         }
-        // The initialiser is checked again, and its errors reported, with the rest of its class.
-        let reported = self.diagnostics.len();
         let scope = Scope { is_static: self[field].is_static, ..Scope::of(class) };
+        self.dependency_depth += LEVELS_PER_CONSTANT;
         let value = Checker::new(self, scope, Type::Void).expect(initializer, &ty);
-        let is_elsewhere = |it: &Diagnostic| {
-            it.span.file != variable.span.file || !(variable.span.start..variable.span.end).contains(&it.span.start)
-        };
-        let found: Vec<_> = self.diagnostics.drain(reported..).filter(is_elsewhere).collect();
-        self.diagnostics.extend(found);
+        self.dependency_depth -= LEVELS_PER_CONSTANT;
+        let value = value.map_err(|failure| {
+            self.diagnostics.extend((failure.kind == FailureKind::Invalid).then_some(*failure.diagnostic));
+        });
         value.ok()?.constant().cloned()
     }
 

@@ -69,9 +69,7 @@ impl Checker<'_> {
         };
         statements.push(self.attempt(span, |checker| {
             // Each resource nests the typed code three levels deeper.
-            (0..3).try_for_each(|_| checker.descend(span))?;
-            let body = checker.with_resources(rest, body);
-            checker.program.dependency_depth -= 3;
+            let body = checker.deeper(3, span, |checker| Ok(checker.with_resources(rest, body)))?;
             checker.closing(resource, body, span)
         }));
         StmtKind::Block(statements).at(span)

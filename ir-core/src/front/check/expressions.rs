@@ -21,21 +21,23 @@ impl Checker<'_> {
     }
 
     pub(super) fn expression(&mut self, expr: &ast::Expr, target: Option<&Type>) -> Checked<Expr> {
-        self.descend(expr.span)?;
-        let checked = self.expression_form(expr, target);
-        self.program.dependency_depth -= 1;
-        checked
+        self.deeper(1, expr.span, |checker| checker.expression_form(expr, target))
     }
 
-    /// The parser bounds one tree, but a constant's initialiser is checked in the middle of another.
-    pub(super) fn descend(&mut self, span: Span) -> Checked<()> {
-        if self.program.dependency_depth >= MAX_DEPENDENCY_DEPTH {
-            let message =
-                format!("expressions and the constants that they use nest more than {MAX_DEPENDENCY_DEPTH} deep");
-            return invalid(span, message);
+    /// Guards the stack. The parser bounds one tree, but a constant's initialiser is checked in the middle of another.
+    pub(super) fn deeper<T>(
+        &mut self,
+        levels: u32,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        if self.program.dependency_depth + levels > MAX_DEPENDENCY_DEPTH {
+            return Err(too_deep(span));
         }
-        self.program.dependency_depth += 1;
-        Ok(())
+        self.program.dependency_depth += levels;
+        let checked = check(self);
+        self.program.dependency_depth -= levels;
+        checked
     }
 
     fn expression_form(&mut self, expr: &ast::Expr, target: Option<&Type>) -> Checked<Expr> {
@@ -196,6 +198,12 @@ impl Checker<'_> {
         });
         narrow.unwrap_or_else(|| primitives.iter().copied().fold(Primitive::Int, promote))
     }
+}
+
+fn too_deep(span: Span) -> Failure {
+    let message =
+        format!("this code, with the constants that it uses, nests more than {MAX_DEPENDENCY_DEPTH} levels deep");
+    Diagnostic::error(span, message).into()
 }
 
 pub(super) fn require_value(expr: Expr) -> Checked<Expr> {
