@@ -33,3 +33,12 @@ pub const MAX_PRINTED_BYTES: usize = 4 << 20;
 
 /// The fixed part of a schema's layout, in bytes.
 pub const MAX_LAYOUT_BYTES: u64 = 64 << 30;
+
+/// The depth of calls in interpreted host code, past which it throws `StackOverflowError`.
+pub const MAX_CALL_DEPTH: usize = 100_000;
+
+/// The calls recorded for one exception, as on the JVM.
+pub const MAX_TRACE_DEPTH: usize = 1024;
+
+/// The private memory of one work-item on the `cpu` device, as on a CUDA GPU.
+pub const MAX_PRIVATE_BYTES: u64 = 512 << 10;

@@ -17,6 +17,7 @@ public final class Hooks {
     static void nullPointer() { throw new NullPointerException(); }
     static void divideByZero() { throw new ArithmeticException("/ by zero"); }
     static void stackOverflow() { throw new StackOverflowError(); }
+    static void arrayStore(Object value) { throw new ArrayStoreException(value.getClass().getName()); }
 
     static void classCast(Object value, int id) {
         throw new ClassCastException(value.getClass().toString() + " cannot be cast to " + classOf(id).toString());

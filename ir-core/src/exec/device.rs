@@ -17,7 +17,7 @@ pub trait Device {
     /// Zeroed memory as large as `host`, aligned to [`BUFFER_ALIGNMENT`](crate::ir::BUFFER_ALIGNMENT).
     ///
     /// `host` is the host's copy. It is aligned alike, stays at its address until `free`, and is the other end of
-    /// every transfer. So a device may pin it; and one whose launches do not queue may use it in place, as it is.
+    /// most transfers. So a device may pin it; and one whose launches do not queue may use it in place, as it is.
     fn allocate(&mut self, host: &mut [u8]) -> Result<MemoryId, DeviceError>;
 
     /// Launches that are still queued may use the memory.

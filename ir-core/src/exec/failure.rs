@@ -121,6 +121,11 @@ impl Frame {
 }
 
 impl Failure {
+    /// An error that the machine places at the line that was running.
+    pub fn refused(message: String) -> Self {
+        Diagnostic::error(Span::default(), message).into()
+    }
+
     /// The status of the process: 1 when the program is at fault, and 3 when the device is.
     pub fn status(&self) -> i32 {
         match self {

@@ -1,9 +1,46 @@
-//! Runs programs: the reference interpreter, the heap, and the executor that hands dispatches to a [`Device`].
+//! Runs programs.
+//!
+//! A [`Machine`] runs host code, and its executor hands each dispatch to a [`Device`]. A [`Launch`] is one dispatch with
+//! no host code. Both host code and kernels for the CPU become [`code`], which is interpreted here, and which
+//! `native-runner` translates to machine code.
 
+mod buffer;
+pub mod code;
+mod compiled;
 mod device;
+mod executor;
 mod failure;
+pub mod host;
+pub mod kernel;
+mod launch;
 mod platform;
+mod stack;
+mod text;
 
+pub use buffer::Buffer;
+pub use compiled::Operand;
 pub use device::{Device, DeviceError, MemoryId, Parameter, Printed, ProgramId, Report};
+pub use executor::Page;
 pub use failure::{Failure, Fault, FaultKind, Frame, Uncaught};
+pub use host::Machine;
+pub use kernel::Interpreter;
+pub use launch::Launch;
 pub use platform::{Backends, Event, Platform, Stream};
+pub use text::format;
+
+use crate::optimize;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub optimize: optimize::Options,
+    /// Waits for each transfer and kernel, to report its time.
+    pub profile: bool,
+    /// The most that objects and arrays may take. Buffers lie outside the heap.
+    pub heap_bytes: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { optimize: optimize::Options::default(), profile: false, heap_bytes: 16 << 30 }
+    }
+}

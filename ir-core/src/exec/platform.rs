@@ -1,7 +1,8 @@
 //! What a running program needs of the world around it.
 
-use super::{Device, DeviceError};
-use crate::ir::{Geometry, Module};
+use super::{Device, DeviceError, Launch};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Geometry, Module, NdRange};
 use alloc::boxed::Box;
 use alloc::string::String;
 
@@ -28,6 +29,14 @@ pub trait Platform {
     }
 
     fn observe(&mut self, _event: Event) {}
+
+    /// Whether to hand the dispatch that is about to run to `captured`.
+    fn captures(&mut self, _kernel: &str, _range: &NdRange) -> bool {
+        false
+    }
+
+    /// `launch` is a copy, so the program does not see what is done with it. The device's queue is empty.
+    fn captured(&mut self, _launch: Launch, _device: &mut dyn Device) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +60,8 @@ impl Backends {
 /// What the executor has just done. Times are in milliseconds.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
+    /// Found when a kernel was first dispatched.
+    Warning(&'a Diagnostic),
     /// `module` holds the one kernel, with its facts, as the device got it.
     Compiled {
         module: &'a Module,

@@ -81,6 +81,8 @@ keywords! {
         DivideByZero "divideByZero",
         /// `(Object value, int classId)`
         ClassCast "classCast",
+        /// `(Object value)`
+        ArrayStore "arrayStore",
         StackOverflow "stackOverflow",
         /// `(Throwable cause)`
         InitializerFailed "initializerFailed",

@@ -40,8 +40,6 @@ keywords! {
         ArrayLength "array_length",
         /// `(Object from, int fromIndex, Object to, int toIndex, int count)`, on ranges that the caller has checked.
         ArrayCopy "array_copy",
-        /// `(double value, boolean isFloat) -> char[]`: the shortest decimal that reads back, as `1.25e-3`.
-        ShortestDecimal "shortest_decimal",
         /// `(char[] specifier, long bits, char type) -> char[]`: one scalar by one specifier of `String.format`, such as
         /// `%-8.3f`, or null if the two do not go together. `type` is one of `ZBSCIJFD`, and `%s` gives `toString`.
         FormatScalar "format_scalar",
@@ -53,10 +51,6 @@ keywords! {
         SetRange "set_range",
         /// `(int backends)`: where later dispatches may run, as a sum of 1 for CUDA, 2 for OpenCL and 4 for the CPU.
         UseBackends "use_backends",
-        /// `() -> char[]`: the name of the device that a dispatch would now run on.
-        DeviceName "device_name",
-        /// `(Object buffer) -> long`
-        ByteSize "byte_size",
         /// `(Throwable) -> char[]`: a line `\tat Class.method(File.java:1)\n` for each call that it has left so far.
         StackTrace "stack_trace",
         /// `(char[] name) -> char[]`: a variable of the environment, or null.

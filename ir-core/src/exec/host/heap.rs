@@ -1,0 +1,279 @@
+//! One heap of objects that never move.
+//!
+//! A collection marks every word of each live object in a bitmap. The gaps between marks are then allocated in turn, by
+//! bumping a cursor, so a dead object costs nothing. On a 64-bit machine a reference is the object's real address.
+
+use super::classes::Shape;
+use super::object::{CLASS, CURSOR, FIRST_OBJECT, HEADER, LENGTH, LIMIT};
+use crate::exec::code::Kind;
+use crate::exec::stack::{read_scalar, write_scalar};
+use crate::ir::{ClassId, Scalar, Table};
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The least that is allocated between collections. It is small enough to stay in the processor's cache.
+const MIN_BUDGET: u64 = 1 << 20;
+/// How much is zeroed at a time for the cursor to run through. A larger object gets a place of its own.
+const CHUNK: u64 = 16 << 10;
+const WORD: u64 = HEADER as u64;
+
+pub struct Heap {
+    bytes: Vec<u8>,
+    origin: u64,
+    /// The most that `bytes` may hold.
+    capacity: u64,
+    pub(super) shapes: Table<ClassId, Shape>,
+    /// The free ranges, with the lowest last.
+    gaps: Vec<Range<u64>>,
+    /// What may still be allocated before a collection is due.
+    budget: u64,
+    /// The runtime's own memory, which is never freed.
+    statics: Vec<Range<u64>>,
+    /// The places in it that hold objects.
+    static_roots: Vec<u64>,
+    /// A bit for each word that the last collection found in use.
+    marks: Vec<u64>,
+}
+
+impl Heap {
+    pub(super) fn new(shapes: Table<ClassId, Shape>, capacity: u64) -> Self {
+        let (mut bytes, mut capacity, mut origin) = (Vec::new(), capacity.max(MIN_BUDGET), 0);
+        if cfg!(target_pointer_width = "64") {
+            // Only address space is taken until it is used.
+            while bytes.try_reserve_exact(capacity as usize).is_err() {
+                capacity /= 2;
+            }
+            origin = bytes.as_ptr() as u64;
+        }
+        bytes.resize(FIRST_OBJECT as usize, 0);
+        let (gaps, static_roots, marks) = Default::default();
+        let statics = Vec::from_iter(core::iter::once(origin..origin + FIRST_OBJECT));
+        Self { bytes, origin, capacity, shapes, gaps, budget: MIN_BUDGET, statics, static_roots, marks }
+    }
+
+    /// The address of the first byte.
+    pub fn origin(&self) -> u64 {
+        self.origin
+    }
+
+    pub(super) fn capacity(&self) -> u64 {
+        self.capacity
+    }
+
+    #[inline]
+    pub fn load(&self, ty: Scalar, address: u64) -> u64 {
+        read_scalar(ty, &self.bytes[(address - self.origin) as usize..])
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, ty: Scalar, address: u64, bits: u64) {
+        write_scalar(ty, &mut self.bytes[(address - self.origin) as usize..], bits);
+    }
+
+    /// The `long` or the object at `offset` in `object`.
+    #[inline]
+    pub(super) fn word(&self, object: u64, offset: u32) -> u64 {
+        self.load(Scalar::Long, object + u64::from(offset))
+    }
+
+    pub(super) fn class_of(&self, object: u64) -> ClassId {
+        ClassId(self.load(Scalar::Int, object + u64::from(CLASS)) as u32)
+    }
+
+    pub(super) fn length_of(&self, object: u64) -> u64 {
+        self.load(Scalar::Int, object + u64::from(LENGTH))
+    }
+
+    pub(super) fn size_of(&self, object: u64) -> u64 {
+        self.shapes[self.class_of(object)].size(self.length_of(object))
+    }
+
+    /// The elements of an array of `ty`.
+    pub(super) fn elements(&self, array: u64, ty: Scalar) -> impl Iterator<Item = u64> {
+        (0..self.length_of(array)).map(move |index| self.load(ty, array + WORD + index * u64::from(ty.size())))
+    }
+
+    pub(super) fn copy(&mut self, from: u64, to: u64, bytes: u64) {
+        let (from, to) = (self.indices(from..from + bytes), (to - self.origin) as usize);
+        self.bytes.copy_within(from, to);
+    }
+
+    /// Whether to collect before allocating `bytes`.
+    pub(super) fn is_due(&self, bytes: u64) -> bool {
+        bytes > self.budget && bytes > self.room()
+    }
+
+    /// A zeroed object, unless the heap is full.
+    pub(super) fn allocate(&mut self, class: ClassId, length: u64) -> Option<u64> {
+        let object = self.take(self.shapes[class].size(length))?;
+        self.store(Scalar::Int, object + u64::from(CLASS), class.0.into());
+        self.store(Scalar::Int, object + u64::from(LENGTH), length);
+        Some(object)
+    }
+
+    /// Zeroed memory for `count` values that lasts for ever.
+    pub(super) fn allocate_static(&mut self, kind: Kind, count: usize) -> Option<u64> {
+        let bytes = (u64::from(kind.scalar().size()) * count as u64).next_multiple_of(WORD);
+        let start = self.take(bytes)?;
+        self.statics.push(start..start + bytes);
+        if kind == Kind::Object {
+            self.static_roots.extend((start..start + bytes).step_by(WORD as usize));
+        }
+        Some(start)
+    }
+
+    fn room(&self) -> u64 {
+        self.load(Scalar::Long, self.origin + LIMIT) - self.load(Scalar::Long, self.origin + CURSOR)
+    }
+
+    fn set_cursor(&mut self, free: Range<u64>) {
+        self.store(Scalar::Long, self.origin + CURSOR, free.start);
+        self.store(Scalar::Long, self.origin + LIMIT, free.end);
+    }
+
+    fn take(&mut self, bytes: u64) -> Option<u64> {
+        if bytes > self.room() {
+            if bytes > CHUNK / 4 {
+                let gap = self.gaps.iter().rposition(|gap| gap.end - gap.start >= bytes);
+                return self.claim(gap, bytes).map(|free| free.start);
+            }
+            while self.gaps.pop_if(|gap| gap.end - gap.start < bytes).is_some() {}
+            let free = self.claim(self.gaps.len().checked_sub(1), CHUNK)?;
+            self.set_cursor(free);
+        }
+        let start = self.load(Scalar::Long, self.origin + CURSOR);
+        self.store(Scalar::Long, self.origin + CURSOR, start + bytes);
+        Some(start)
+    }
+
+    /// Zeroes up to `bytes` of a gap, or else exactly that many at the end of the heap.
+    fn claim(&mut self, gap: Option<usize>, bytes: u64) -> Option<Range<u64>> {
+        let free = if let Some(gap) = gap {
+            let Range { start, end } = self.gaps[gap];
+            self.gaps[gap].start = end.min(start + bytes);
+            let free = start..self.gaps[gap].start;
+            let indices = self.indices(free.clone());
+            self.bytes[indices].fill(0);
+            free
+        } else {
+            let start = self.bytes.len() as u64;
+            let end = usize::try_from(start + bytes).ok().filter(|&end| end as u64 <= self.capacity)?;
+            self.bytes.try_reserve(end - self.bytes.len()).ok()?;
+            grow_zeroed(&mut self.bytes, end);
+            self.origin + start..self.origin + start + bytes
+        };
+        self.budget = self.budget.saturating_sub(free.end - free.start);
+        Some(free)
+    }
+
+    /// Frees whatever neither `roots` nor a static leads to.
+    pub(super) fn collect(&mut self, mut roots: Vec<u64>) {
+        self.marks = vec![0; (self.bytes.len() / WORD as usize).div_ceil(64)];
+        for index in 0..self.statics.len() {
+            self.mark(self.statics[index].clone());
+        }
+        roots.extend(self.static_roots.iter().map(|&place| self.load(Scalar::Long, place)));
+        // Work is what the next collection will cost: objects and references, but hardly an array of numbers.
+        let mut work = WORD * roots.len() as u64;
+        while let Some(object) = roots.pop() {
+            if object == 0 || self.is_live(object) {
+                continue;
+            }
+            let (size, before) = (self.size_of(object), roots.len());
+            self.mark(object..object + size);
+            let shape = &self.shapes[self.class_of(object)];
+            roots.extend(shape.references.iter().map(|&offset| self.word(object, offset)));
+            if shape.element == Some(Kind::Object) {
+                roots.extend(self.elements(object, Scalar::Long));
+            }
+            work += 4 * WORD + WORD * (roots.len() - before) as u64 + size / 16;
+        }
+        self.budget = work.max(MIN_BUDGET).max(self.bytes.len() as u64 / 16);
+        self.set_cursor(0..0);
+        self.find_gaps();
+    }
+
+    /// Whether the last collection kept `object`.
+    pub(super) fn is_live(&self, object: u64) -> bool {
+        let word = ((object - self.origin) / WORD) as usize;
+        self.marks[word / 64] >> (word % 64) & 1 == 1
+    }
+
+    fn mark(&mut self, range: Range<u64>) {
+        let Range { start, end } = self.indices(range);
+        let (mut word, end) = (start / WORD as usize, end / WORD as usize);
+        while word < end {
+            let count = (end - word).min(64 - word % 64);
+            self.marks[word / 64] |= u64::MAX >> (64 - count) << (word % 64);
+            word += count;
+        }
+    }
+
+    fn find_gaps(&mut self) {
+        let words = self.bytes.len() / WORD as usize;
+        // The first word from `word` on whose mark differs from those of `run`.
+        let skip = |mut word: usize, run: u64| {
+            while word < words {
+                match (self.marks[word / 64] ^ run) >> (word % 64) {
+                    0 => word += 64 - word % 64,
+                    differing => return words.min(word + differing.trailing_zeros() as usize),
+                }
+            }
+            words
+        };
+        let address = |word: usize| self.origin + word as u64 * WORD;
+        let (mut gaps, mut start) = (Vec::new(), skip(0, u64::MAX));
+        while start < words {
+            let end = skip(start, 0);
+            gaps.push(address(start)..address(end));
+            start = skip(end, u64::MAX);
+        }
+        gaps.reverse();
+        self.gaps = gaps;
+    }
+
+    fn indices(&self, range: Range<u64>) -> Range<usize> {
+        (range.start - self.origin) as usize..(range.end - self.origin) as usize
+    }
+}
+
+/// `resize`, by copying: an unoptimised build of that would write one byte at a time.
+fn grow_zeroed(bytes: &mut Vec<u8>, length: usize) {
+    static ZEROS: [u8; 4096] = [0; 4096];
+    while bytes.len() < length {
+        bytes.extend_from_slice(&ZEROS[..ZEROS.len().min(length - bytes.len())]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NODE: ClassId = ClassId(0);
+    const BYTES: ClassId = ClassId(1);
+
+    #[test]
+    fn a_list_survives_while_garbage_is_reused() {
+        let node = Shape { bytes: 24, references: vec![8], ..Shape::default() };
+        let bytes = Shape { bytes: HEADER, element: Some(Kind::Scalar(Scalar::Byte)), ..Shape::default() };
+        let mut heap = Heap::new([node, bytes].into_iter().collect(), 8 << 20);
+        let mut head = 0;
+        for number in 0..20_000 {
+            let length = number * 7919 % 6000;
+            if heap.is_due(length + 32) {
+                heap.collect(vec![head]);
+            }
+            let garbage = heap.allocate(BYTES, length + 1).unwrap();
+            assert_eq!(heap.load(Scalar::Byte, garbage + WORD + length), 0);
+            heap.store(Scalar::Byte, garbage + WORD + length, 0x55);
+            let node = heap.allocate(NODE, 0).unwrap();
+            assert_eq!(heap.word(node, 16), 0);
+            heap.store(Scalar::Long, node + 8, core::mem::replace(&mut head, node));
+            heap.store(Scalar::Long, node + 16, number);
+        }
+        let nodes = core::iter::successors(Some(head), |&node| Some(heap.word(node, 8)).filter(|&next| next != 0));
+        assert!(nodes.map(|node| heap.word(node, 16)).eq((0..20_000).rev()));
+        assert_eq!(heap.allocate(BYTES, 8 << 20), None);
+    }
+}

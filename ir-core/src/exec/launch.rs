@@ -1,0 +1,150 @@
+//! One dispatch by itself, with no host code around it.
+
+use super::compiled::{self, Compiled, KERNEL};
+use super::{Buffer, Device, Failure, MemoryId, Operand, Parameter};
+use crate::analysis::access::Access;
+use crate::ir::{DeviceLimits, Geometry, KernelId, LaunchFacts, Module, NdRange, Stage};
+use crate::optimize;
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// At the gpu stage, which is optimised for the launch, or at a later one, which runs as it is.
+    pub module: Module,
+    pub kernel: KernelId,
+    pub range: NdRange,
+    pub arguments: Vec<Operand>,
+    pub buffers: Vec<Buffer>,
+}
+
+/// What to do with a kernel that is ready, on buffers that are uploaded.
+type Work<'a> = &'a mut dyn FnMut(&mut Ready) -> Result<(), Failure>;
+
+struct Ready<'a> {
+    device: &'a mut dyn Device,
+    compiled: &'a Compiled,
+    geometry: Geometry,
+    parameters: Vec<Parameter>,
+    memories: &'a [MemoryId],
+    buffers: &'a mut [Buffer],
+}
+
+impl Launch {
+    pub fn facts(&self, device: DeviceLimits) -> LaunchFacts {
+        let kernel = &self.module.kernels[self.kernel];
+        let geometry = self.range.geometry(kernel.kind, kernel.has_barrier);
+        compiled::facts(geometry, &self.arguments, &|number| &self.buffers[number], device)
+    }
+
+    /// Runs the kernel once on the buffers, and gives what it printed.
+    pub fn run(&mut self, device: &mut dyn Device, options: &optimize::Options) -> Result<String, Failure> {
+        self.run_with(device, Some(options))
+    }
+
+    /// As `run`, but with no optimisation at any stage. Only the interpreter takes the gpu stage.
+    pub fn run_as_is(&mut self, device: &mut dyn Device) -> Result<String, Failure> {
+        self.run_with(device, None)
+    }
+
+    fn run_with(&mut self, device: &mut dyn Device, options: Option<&optimize::Options>) -> Result<String, Failure> {
+        let (module, mut printed) = (self.prepared(device.limits(), options)?.into_owned(), String::new());
+        let mut buffers = core::mem::take(&mut self.buffers);
+        let ran = self.on_device(device, &module, &mut buffers, &mut |ready| {
+            ready.device.launch(ready.compiled.program, &ready.geometry, &ready.parameters)?;
+            printed = ready.wait()?;
+            for number in self.buffers_where(ready.compiled, &|access| access.writes) {
+                ready.device.download(ready.memories[number], 0, ready.buffers[number].storage_mut())?;
+            }
+            Ok(())
+        });
+        self.buffers = buffers;
+        ran.map(|()| printed)
+    }
+
+    /// The milliseconds of one run after another, until there are `enough`. Each starts from the same data, and the
+    /// buffers stay as they are.
+    pub fn time(
+        &self,
+        device: &mut dyn Device,
+        options: &optimize::Options,
+        enough: &mut dyn FnMut(&[f64]) -> bool,
+    ) -> Result<Vec<f64>, Failure> {
+        let (module, mut times) = (self.prepared(device.limits(), Some(options))?, Vec::new());
+        self.on_device(device, &module, &mut self.buffers.clone(), &mut |ready| {
+            let read = self.buffers_where(ready.compiled, &|access| access.reads);
+            let written = self.buffers_where(ready.compiled, &|access| access.writes);
+            loop {
+                times.push(ready.device.time(ready.compiled.program, &ready.geometry, &ready.parameters)?);
+                ready.wait()?;
+                if enough(&times) {
+                    return Ok(());
+                }
+                for &number in written.iter().filter(|number| read.contains(number)) {
+                    ready.device.upload(ready.memories[number], 0, self.buffers[number].storage())?;
+                }
+            }
+        })?;
+        Ok(times)
+    }
+
+    /// The module to compile, which has this kernel alone.
+    fn prepared(&self, limits: DeviceLimits, options: Option<&optimize::Options>) -> Result<Cow<'_, Module>, Failure> {
+        compiled::requested(&self.module, self.kernel, &self.range, &limits)?;
+        let mut module = Cow::Borrowed(&self.module);
+        if module.kernels.len() > 1 {
+            module.to_mut().kernels = [self.module.kernels[self.kernel].clone()].into_iter().collect();
+        }
+        match options.filter(|_| module.stage == Stage::Gpu) {
+            Some(options) => Ok(Cow::Owned(compiled::specialized(&module, self.facts(limits), options)?)),
+            None => Ok(module),
+        }
+    }
+
+    /// Does `work`, unless the range is empty, and leaves nothing on the device.
+    fn on_device(
+        &self,
+        device: &mut dyn Device,
+        module: &Module,
+        buffers: &mut [Buffer],
+        work: Work,
+    ) -> Result<(), Failure> {
+        let requested = compiled::requested(&self.module, self.kernel, &self.range, &device.limits())?;
+        if requested.item_count() == 0 {
+            return Ok(());
+        }
+        let (compiled, mut memories) = (Compiled::new(module, device.compile(module)?), Vec::new());
+        let geometry = compiled.geometry(&requested);
+        let outcome =
+            compiled::check_groups(&module.kernels[KERNEL].name, &geometry, &device.limits()).and_then(|()| {
+                for buffer in &mut *buffers {
+                    let memory = device.allocate(buffer.storage_mut())?;
+                    memories.push(memory);
+                    device.upload(memory, 0, buffer.storage())?;
+                }
+                let parameters = compiled.parameters(&self.arguments, &|number| Some(memories[number]), &requested);
+                work(&mut Ready { device, compiled: &compiled, geometry, parameters, memories: &memories, buffers })
+            });
+        memories.into_iter().for_each(|memory| device.free(memory));
+        device.discard(compiled.program);
+        outcome
+    }
+
+    fn buffers_where(&self, compiled: &Compiled, test: &dyn Fn(&Access) -> bool) -> Vec<usize> {
+        let passes = |&number: &usize| {
+            let mut uses = self.arguments.iter().zip(&compiled.accesses);
+            uses.any(|(&operand, access)| operand == Operand::Buffer(number) && test(access))
+        };
+        let count = self.arguments.iter().filter_map(Operand::buffer).max().map_or(0, |last| last + 1);
+        (0..count).filter(passes).collect()
+    }
+}
+
+impl Ready<'_> {
+    fn wait(&mut self) -> Result<String, Failure> {
+        let report = self.device.wait()?;
+        let printed = report.output() + &report.warning().unwrap_or_default();
+        report.fault.map_or(Ok(printed), |fault| Err(Failure::Fault(fault.into())))
+    }
+}
