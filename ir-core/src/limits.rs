@@ -42,3 +42,6 @@ pub const MAX_TRACE_DEPTH: usize = 1024;
 
 /// The private memory of one work-item on the `cpu` device, as on a CUDA GPU.
 pub const MAX_PRIVATE_BYTES: u64 = 512 << 10;
+
+/// The instructions of one kernel once its calls are inlined.
+pub const MAX_INLINED_SIZE: usize = 200_000;
