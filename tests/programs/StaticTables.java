@@ -1,4 +1,4 @@
-// A kernel reads static final fields that are not compile-time constants: computed numbers, an F16, and tables.
+// A kernel reads static final fields that are not compile-time constants: computed numbers, an F16, and tables. It makes arrays of arrays too.
 import static hat.KernelContext.*;
 
 import hat.*;
@@ -12,10 +12,11 @@ import optkl.ifacemapper.*;
 
 public class StaticTables {
     static final int N = 4;
-    static final String[] ROWS = {"listed", "computed", "filled by a block", "scalars", "length"};
+    static final String[] ROWS = {"listed", "computed", "filled by a block", "scalars", "length", "two dimensions", "own matrix", "listed objects"};
     static final float[] WEIGHTS = {0.25f, 0.5f, -1.5f};
     static final int[] CHECKSUMS = checksums(16);
     static final long[] FACTORIALS = new long[15];
+    static final int[][] EDGES = {{-1, 0, 1}, {-2, 0, 2}}, PRODUCTS = new int[4][5];
     static final float ROOT = (float) Math.sqrt(2);
     static final int LAST = CHECKSUMS.length - Other.OFFSET;
     static final F16 THIRD = F16.of(1f / 3);
@@ -23,6 +24,7 @@ public class StaticTables {
     static {
         FACTORIALS[0] = 1;
         for (int i = 1; i < FACTORIALS.length; i++) FACTORIALS[i] = FACTORIALS[i - 1] * i;
+        for (int i = 0; i < 20; i++) PRODUCTS[i / 5][i % 5] = i / 5 * (i % 5);
     }
 
     static class Other {
@@ -54,6 +56,19 @@ public class StaticTables {
         out.array(2 * N + i, (int) (FACTORIALS[11 + i] / 1000));
         out.array(3 * N + i, (int) (1e6f * ROOT * F16.f16ToFloat(THIRD.mul(F16.of(i)))));
         out.array(4 * N + i, FACTORIALS.length + i);
+        int edges = 0;
+        for (int[] row : EDGES) edges = edges * 10 + row[i % row.length];
+        out.array(5 * N + i, edges * 100 + PRODUCTS[i][4]);
+
+        int side = 2;
+        int[][] own = new int[side + 1][side * 2];
+        for (int k = 0; k < 5; k++) own[(i + k) % own.length][k % own[0].length] += k + 1;
+        out.array(6 * N + i, own[0][0] + 10 * own[1][1] + 100 * own[2][0] + 1000 * own[2][3]);
+
+        int[][] jagged = {{i}, {1, 2, 3}};
+        jagged[1][i % 3] += 10;
+        F16[] halves = {THIRD, F16.of(i)};
+        out.array(7 * N + i, jagged[i % 2].length * 1000 + jagged[i % 2][0] * 10 + (int) F16.f16ToFloat(halves[i / 2]));
     }
 
     @Reflect

@@ -1,4 +1,7 @@
 //! The tests that cross crates, one module for each subject. `docs/testing.md` says how to run and add them.
 
 mod harness;
+mod lowering;
 mod programs;
+mod stages;
+mod verifier;

@@ -1,10 +1,10 @@
 //! Java arrays in a kernel: views of a buffer's elements, and those that the kernel makes.
 
 use super::Lowered;
-use super::form::{Form, Operand, Shape};
+use super::form::{Form, Operand, Parts, Shape};
 use super::memory::Elements;
 use super::translator::{Frame, Translator};
-use crate::ir::{BinaryOp, Const, Function, Layout, MathOp, Space, Type, Value};
+use crate::ir::{BinaryOp, Const, Function, GpuOp, Layout, MathOp, Space, Type, Value};
 use crate::lower::kernels::limits;
 
 impl Translator<'_, '_> {
@@ -32,7 +32,8 @@ impl Translator<'_, '_> {
         self.for_each_case(&[array], &mut |translator, array| {
             let parts = &array[0].parts;
             let length = match array[0].form {
-                Form::Array { shape: Shape::Flat, .. } => match translator.constant_of(parts[1]) {
+                Form::List(ref members) => translator.constant(members.len() as i32),
+                Form::Array { shape: Shape::Flat | Shape::Matrix, .. } => match translator.constant_of(parts[1]) {
                     Some(length) => translator.constant(length),
                     None => parts[1],
                 },
@@ -69,6 +70,14 @@ impl Translator<'_, '_> {
                 let parts = [&array[0].parts[..], &[index]].concat();
                 Ok(array[0].inner(Form::Array { space, element, shape: Shape::Column }, &parts))
             }
+            Form::Array { space, element, shape: Shape::Matrix } => {
+                let (base, rows, columns) = (array[0].parts[0], array[0].parts[1], array[0].parts[2]);
+                let row = translator.checked_index(index, rows, 1);
+                let index = translator.build.binary(BinaryOp::Mul, row, columns);
+                let first = translator.build.value(GpuOp::Offset { base, index }, translator.build.type_of(base));
+                Ok(array[0].inner(Form::Array { space, element, shape: Shape::Flat }, &[first, columns]))
+            }
+            Form::List(ref forms) => translator.list_member(&array[0].split(forms, 0), index, result),
             _ => {
                 let (elements, index) = translator.locate(&array[0], index)?;
                 translator.read_element(elements, index, result)
@@ -98,24 +107,45 @@ impl Translator<'_, '_> {
         })
     }
 
+    /// `list` with `value` after its last member, which is where an initialiser sets `index`.
+    fn append(&mut self, list: Operand, index: Value, mut value: Operand) -> Lowered<Operand> {
+        self.need_reference(&mut value);
+        self.spend(list.parts.len())?;
+        let index = self.constant_of(index).and_then(Const::as_integer);
+        self.for_each_case(&[list, value], &mut |translator, pair| match &pair[0].form {
+            Form::List(forms) if index == Some(forms.len() as i64) && !matches!(pair[1].form, Form::List(_)) => {
+                let forms = forms.iter().chain([&pair[1].form]).cloned().collect();
+                let longer = Operand::new(Form::List(forms), &[&pair[0].parts[..], &pair[1].parts].concat());
+                Ok(Operand { scope: pair[0].scope.max(pair[1].scope), ..longer })
+            }
+            _ => Err(translator.array_of_objects()),
+        })
+    }
+
+    fn list_member(&mut self, members: &[Operand], index: Value, ty: Type) -> Lowered<Operand> {
+        let length = self.constant(members.len() as i32);
+        let index = self.checked_index(index, length, 1);
+        match self.constant_of(index).and_then(|index| members.get(index.bits() as usize)) {
+            Some(member) => Ok(member.clone()),
+            None if members.is_empty() => self.nothing(ty),
+            None => self.cases_from(0, index, members.len(), &mut |_, position| Ok(members[position].clone())),
+        }
+    }
+
     /// Zeroed private memory, unless an initialiser is about to give every element.
-    pub(super) fn new_array(&mut self, ty: Type, length: Value, is_listed: bool) -> Lowered<Operand> {
-        let element = match self.lowering.element_type(ty) {
-            Some(Type::Scalar { scalar }) => scalar,
+    pub(super) fn new_array(&mut self, frame: &Frame, array: Option<Value>, length: Value) -> Lowered<Operand> {
+        let is_listed = array.is_some_and(|array| frame.source.listed.contains(&array));
+        let columns = array.and_then(|array| frame.source.matrices.get(&array));
+        let outer = self.lowering.element_type(frame.type_of(array));
+        let (element, shape) = match (outer, outer.and_then(|row| self.lowering.element_type(row)), columns) {
+            (Some(Type::Scalar { scalar }), _, None) => (scalar, Shape::Flat),
+            (_, Some(Type::Scalar { scalar }), Some(_)) => (scalar, Shape::Matrix),
             _ if is_listed => return Ok(Operand::new(Form::List([].into()), &[])),
             _ => return Err(self.array_of_objects()),
         };
-        let count = match self.constant_of(length).and_then(Const::as_integer).map(u32::try_from) {
-            Some(Ok(count)) if count <= limits::MAX_PRIVATE_ARRAY => count,
-            Some(Ok(_)) => {
-                return Err(self.too_large("make an array of", limits::MAX_PRIVATE_ARRAY as usize, "elements"));
-            }
-            Some(Err(_)) => return Err(self.refuse("make an array of negative length")),
-            None => {
-                let help = "use a literal or a `static final int`, or pass in a buffer";
-                return Err(self.refuse_with_help("make an array whose length is not a constant", help));
-            }
-        };
+        let lengths = [length].into_iter().chain(columns.copied()).map(|length| self.value(frame, length));
+        let lengths = lengths.collect::<Lowered<Parts>>()?;
+        let count = self.element_count(&lengths)?;
         let first = self.allocate_private(element.into(), count.max(1));
         if !is_listed {
             let range = [self.constant(0), self.constant(count as i32), self.constant(1)];
@@ -124,7 +154,23 @@ impl Translator<'_, '_> {
                 build.store(first, index, zero);
             });
         }
-        let form = Form::Array { space: Space::Private, element: element.into(), shape: Shape::Flat };
-        Ok(Operand { scope: self.scopes.len(), ..Operand::new(form, &[first, length]) })
+        let form = Form::Array { space: Space::Private, element: element.into(), shape };
+        Ok(Operand { scope: self.scopes.len(), ..Operand::new(form, &[&[first], &lengths[..]].concat()) })
+    }
+
+    fn element_count(&self, lengths: &[Value]) -> Lowered<u32> {
+        let mut count = 1u32;
+        for &length in lengths {
+            let Some(length) = self.constant_of(length).and_then(Const::as_integer) else {
+                let help = "use a literal or a `static final int`, or pass in a buffer";
+                return Err(self.refuse_with_help("make an array whose length is not a constant", help));
+            };
+            count =
+                count.saturating_mul(length.try_into().map_err(|_| self.refuse("make an array of negative length"))?);
+        }
+        if count > limits::MAX_PRIVATE_ARRAY {
+            return Err(self.too_large("make an array of", limits::MAX_PRIVATE_ARRAY as usize, "elements"));
+        }
+        Ok(count)
     }
 }

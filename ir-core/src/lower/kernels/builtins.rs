@@ -58,19 +58,18 @@ impl Translator<'_, '_> {
 
     /// Emits an op on device values, with the check that it needs.
     pub(super) fn compute(&mut self, mut op: Op, ty: Type) -> Operand {
-        let constant = match op {
-            Op::Core(CoreOp::Constant { value }) => Some(value),
-            // The last bits of a function are the device's to choose, and the user's own arithmetic stays as written.
-            Op::Java(JavaOp::Math { .. }) if !ty.is_integer() => None,
-            _ => {
-                self.library_call.and(ty.scalar()).and_then(|ty| eval::fold(&op, ty, &|value| self.constant_of(value)))
-            }
-        };
-        if let Some(constant) = constant {
+        // The last bits of a function are the device's to choose.
+        let is_open = matches!(op, Op::Java(JavaOp::Math { .. })) && !ty.is_integer();
+        let constant =
+            ty.scalar().filter(|_| !is_open).and_then(|ty| eval::fold(&op, ty, &|value| self.constant_of(value)));
+        if let Some(constant) = constant
+            && (self.library_call.is_some() || matches!(op, Op::Core(CoreOp::Constant { .. })))
+        {
             let value = self.constant(constant);
             return self.operand_of(value);
         }
-        let mut known = None;
+        // The user's own arithmetic stays as written, but its value can serve as an array's length.
+        let mut known = constant.filter(|_| ty.is_integer()).map(Known::Constant);
         match op {
             Op::Java(JavaOp::Convert { value } | JavaOp::Bitcast { value }) if self.build.type_of(value) == ty => {
                 return self.operand_of(value);

@@ -11,6 +11,9 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::mem::replace;
 
+/// A call takes as much of the compiler's stack as this many regions, and counts as them towards the limit.
+const CALL_LEVELS: usize = 3;
+
 impl Translator<'_, '_> {
     pub(super) fn invoke(&mut self, frame: &mut Frame, inst: &Inst) -> Lowered<Operand> {
         let mut args = inst.op.operands().into_iter().map(|arg| frame.operand(arg)).collect::<Vec<_>>();
@@ -33,15 +36,19 @@ impl Translator<'_, '_> {
             *receiver = self.receiver(receiver.clone())?;
         }
         let source = self.lowering.source(callee);
-        if source.is_library {
+        self.descend(CALL_LEVELS)?;
+        let result = if source.is_library {
             let outer = self.library_call;
             self.library_call = outer.or(Some(callee));
             let result = self.inline(frame, &source, args);
             self.library_call = outer;
-            return result;
-        }
-        let at = self.build.loc.span;
-        self.call(frame, &source, args).map_err(|error| super::refusal::called_from(error, method, at))
+            result
+        } else {
+            let at = self.build.loc.span;
+            self.call(frame, &source, args).map_err(|error| super::refusal::called_from(error, method, at))
+        };
+        self.lowering.depth -= CALL_LEVELS;
+        result
     }
 
     /// The method that a buffer or struct has for `selector`: its layout tells its class.
@@ -83,6 +90,8 @@ impl Translator<'_, '_> {
     }
 
     fn call_instance(&mut self, instance: &Instance, params: &[Param], args: Vec<Operand>) -> Lowered<Operand> {
+        self.descend(instance.depth)?;
+        self.lowering.depth -= instance.depth;
         let mut result = Operand::new(instance.result.clone(), &[]);
         let mut values = Vec::new();
         for (param, arg) in params.iter().zip(args) {
@@ -125,7 +134,6 @@ impl Translator<'_, '_> {
     }
 
     fn inline(&mut self, caller: &Frame, source: &Source, args: Vec<Operand>) -> Lowered<Operand> {
-        self.descend()?;
         self.lowering.active.push(source.id);
         let (at, next) = (self.build.loc, self.guesses.frames.len() + 1);
         let id = *self.guesses.frames.entry((caller.id, source.id, at.span)).or_insert(next);
@@ -139,7 +147,6 @@ impl Translator<'_, '_> {
             if source.returns_at_end { self.inline_straight(&mut frame)? } else { self.inline_block(&mut frame)? };
         self.build.loc = at;
         self.lowering.active.pop();
-        self.lowering.depth -= 1;
         Ok(result)
     }
 

@@ -100,7 +100,8 @@ impl Translator<'_, '_> {
         })
     }
 
-    fn cases_from(
+    /// `case(kind)`, for a `kind` from `first` to below `count`.
+    pub(super) fn cases_from(
         &mut self,
         first: usize,
         kind: Value,

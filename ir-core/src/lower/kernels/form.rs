@@ -33,7 +33,7 @@ pub(super) enum Form {
     },
     /// A string on its way to being printed.
     Text(Vec<Piece>),
-    /// The arguments of `printf`.
+    /// An array of objects that an initialiser fills and nothing changes, such as the arguments of `printf`.
     List(Vec<Form>),
     /// One of several forms: an `int` that says which, and then the parts of each.
     Either(Vec<Form>),
@@ -48,6 +48,8 @@ pub(super) enum Shape {
     Grid,
     /// `grid[x]`, with those and `x`.
     Column,
+    /// `new float[rows][columns]`, row after row, with those two numbers.
+    Matrix,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -106,9 +108,14 @@ impl Form {
             Self::Plain(ty) => [(ty, "")].into(),
             Self::Reference { space, pointee, .. } => [(Type::Ptr { space, pointee }, "")].into(),
             Self::Array { space, element, shape } => {
-                let numbers = ["_length", "_width", "_x"].into_iter().take(shape as usize + 1);
+                let numbers = match shape {
+                    Shape::Flat => &["_length"][..],
+                    Shape::Grid => &["_length", "_width"],
+                    Shape::Column => &["_length", "_width", "_x"],
+                    Shape::Matrix => &["_length", "_columns"],
+                };
                 let pointer = (Type::Ptr { space, pointee: element }, "");
-                [pointer].into_iter().chain(numbers.map(|suffix| (Type::INT, suffix))).collect()
+                [pointer].into_iter().chain(numbers.iter().map(|&suffix| (Type::INT, suffix))).collect()
             }
             Self::Text(ref pieces) => {
                 let part = |piece: &Piece| if let Piece::Value(ty) = *piece { Some((ty.into(), "")) } else { None };

@@ -42,6 +42,8 @@ pub(super) struct Instance {
     pub function: FuncId,
     pub result: Form,
     pub effects: Effects,
+    /// How deep its statements and calls nest.
+    pub depth: usize,
     /// What the parameters after the method's own stand for.
     pub shared: Vec<(Shared, Value)>,
 }
@@ -138,7 +140,7 @@ impl Lowering<'_> {
         let mut body = translator.region(false, &mut |translator| {
             translator.insts(&mut Frame::root(&source, Vec::clone(&args)), &source.body.insts).map(|()| None)
         })?;
-        let Translator { prologue, effects, shared, copies, .. } = translator;
+        let Translator { prologue, effects, shared, copies, deepest, .. } = translator;
         body.0.insts.splice(..0, prologue);
         let result = guesses.form(Place::Returned(0));
         function.result = match result.parts()[..] {
@@ -147,7 +149,8 @@ impl Lowering<'_> {
             ref parts => self.gpu.tuple_type(parts.iter().map(|&(ty, _)| ty).collect()),
         };
         function.body = Body::Nested(body.0);
-        let instance = Instance { function: self.gpu.functions.next_id(), result, effects, shared };
+        let depth = deepest - self.depth;
+        let instance = Instance { function: self.gpu.functions.next_id(), result, effects, depth, shared };
         Ok(Attempt { function, instance, copies })
     }
 

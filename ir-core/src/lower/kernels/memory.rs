@@ -161,7 +161,7 @@ impl Translator<'_, '_> {
     }
 
     /// `index`, checked to be the first of `lanes` elements below `length`. A widened `int` stays an `int`.
-    fn checked_index(&mut self, index: Value, length: Value, lanes: u8) -> Value {
+    pub(super) fn checked_index(&mut self, index: Value, length: Value, lanes: u8) -> Value {
         let integer = |translator: &Self, value| translator.constant_of(value).and_then(Const::as_integer);
         let index = match (self.origin(index), integer(self, index).map(i32::try_from)) {
             (Some(Known::Widened(narrow)), _) => narrow,

@@ -3,7 +3,7 @@
 use super::Lowered;
 use super::form::{Form, Operand, Piece};
 use super::translator::Translator;
-use crate::ir::{Builtin, Const, Function, GpuOp, Scalar, Type, Value};
+use crate::ir::{Builtin, Function, GpuOp, Scalar, Type, Value};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -97,18 +97,6 @@ impl Translator<'_, '_> {
             values.extend(arg.parts);
         }
         Ok((format + rest, values))
-    }
-
-    /// `list` with `value` after its last member, which is where an initialiser sets `index`.
-    pub(super) fn append(&mut self, list: Operand, index: Value, value: Operand) -> Lowered<Operand> {
-        let index = self.constant_of(index).and_then(Const::as_integer);
-        self.for_each_case(&[list, value], &mut |translator, pair| match &pair[0].form {
-            Form::List(forms) if index == Some(forms.len() as i64) && !matches!(pair[1].form, Form::List(_)) => {
-                let forms = forms.iter().chain([&pair[1].form]).cloned().collect();
-                Ok(Operand::new(Form::List(forms), &[&pair[0].parts[..], &pair[1].parts].concat()))
-            }
-            _ => Err(translator.array_of_objects()),
-        })
     }
 }
 

@@ -82,8 +82,8 @@ impl Translator<'_, '_> {
 
     pub(super) fn array_of_objects(&self) -> Box<Diagnostic> {
         self.refuse_with_help(
-            "use an array of objects or of arrays",
-            "use one flat array of primitives, or a type in private memory",
+            "make or change this array of objects or of arrays",
+            "use primitives in one or two dimensions, an initialiser that stays as it is, or a type in private memory",
         )
     }
 

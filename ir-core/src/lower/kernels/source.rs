@@ -1,7 +1,7 @@
 //! A Java method, prepared once for all of its translations.
 
 use super::Lowering;
-use crate::ir::{Body, Builtin, CoreOp, FuncId, Function, Inst, JavaOp, Module, Op, Region, Value, Var};
+use crate::ir::{Body, Builtin, CoreOp, Def, FuncId, Function, Inst, JavaOp, Module, Op, Region, Value, Var};
 use crate::lower::structure::lower_nested;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -21,6 +21,8 @@ pub(super) struct Source {
     pub read_from: HashMap<Value, Var>,
     /// The new arrays whose every element an initialiser gives.
     pub listed: HashSet<Value>,
+    /// The length of the rows of each `new T[rows][columns]`, whose loop that makes the rows is not in `body`.
+    pub matrices: HashMap<Value, Value>,
 }
 
 impl Lowering<'_> {
@@ -66,7 +68,19 @@ fn prepare(java: &Module, id: FuncId) -> Source {
     let is_last_return = |index: usize, inst: &Inst| index + 1 == body.insts.len() && inst.op.regions().is_empty();
     let returns_at_end =
         body.insts.iter().enumerate().all(|(index, inst)| is_last_return(index, inst) || !returns(inst));
-    Source { id, function, listed: listed_arrays(&body), body, is_library, returns_at_end, reassigned, read_from }
+    let mut matrices = HashMap::new();
+    find_matrices(&mut body, &mut matrices);
+    Source {
+        id,
+        function,
+        listed: listed_arrays(&body),
+        matrices,
+        body,
+        is_library,
+        returns_at_end,
+        reassigned,
+        read_from,
+    }
 }
 
 fn returns(inst: &Inst) -> bool {
@@ -178,4 +192,29 @@ fn listed_arrays(body: &Region) -> HashSet<Value> {
     let mut state = Search::default();
     search(&mut state, body, 0);
     state.listed
+}
+
+fn find_matrices(region: &mut Region, matrices: &mut HashMap<Value, Value>) {
+    let mut newest = None;
+    region.insts.retain_mut(|inst| {
+        match (inst.result, &inst.op) {
+            (_, Op::Core(CoreOp::Constant { .. })) => return true,
+            (Some(array), Op::Java(JavaOp::NewArray { length })) => {
+                newest = Some((array, *length));
+                return true;
+            }
+            (_, Op::Core(CoreOp::For { index: Def(counter), end, body, .. }))
+                if let [row, set] = &body.insts[..]
+                    && let (Some(value), Op::Java(JavaOp::NewArray { length: columns })) = (row.result, &row.op)
+                    && let Some((array, _)) = newest.take_if(|&mut (_, rows)| rows == *end)
+                    && set.op == (JavaOp::ArraySet { array, index: *counter, value }).into() =>
+            {
+                matrices.insert(array, *columns);
+                return false;
+            }
+            _ => newest = None,
+        }
+        inst.op.regions_mut().into_iter().for_each(|inner| find_matrices(inner, matrices));
+        true
+    });
 }

@@ -26,6 +26,8 @@ pub(super) struct Translator<'a, 'm> {
     pub prologue: Vec<Inst>,
     /// For each enclosing region, whether it repeats.
     pub scopes: Vec<bool>,
+    /// The greatest depth reached, in called methods too.
+    pub deepest: usize,
     pub known: HashMap<Value, Known>,
     pub clock: Clock,
     pub effects: Effects,
@@ -96,6 +98,7 @@ impl<'a, 'm> Translator<'a, 'm> {
             is_kernel,
             prologue: Vec::new(),
             scopes: Vec::new(),
+            deepest: 0,
             known: HashMap::new(),
             clock: Clock::default(),
             effects: Effects::default(),
@@ -111,7 +114,7 @@ impl<'a, 'm> Translator<'a, 'm> {
         repeats: bool,
         fill: &mut dyn FnMut(&mut Self) -> Lowered<Option<Operand>>,
     ) -> Lowered<Arm> {
-        self.descend()?;
+        self.descend(1)?;
         let (outer, loc) = (take(&mut self.build.insts), self.build.loc);
         self.scopes.push(repeats);
         let yielded = fill(self)?.filter(|_| !self.has_left());
@@ -121,10 +124,12 @@ impl<'a, 'm> Translator<'a, 'm> {
         Ok((replace(&mut self.build.insts, outer).into(), yielded))
     }
 
-    pub(super) fn descend(&mut self) -> Lowered<()> {
-        self.lowering.depth += 1;
+    /// Goes `levels` deeper. The caller comes back up.
+    pub(super) fn descend(&mut self, levels: usize) -> Lowered<()> {
+        self.lowering.depth += levels;
+        self.deepest = self.deepest.max(self.lowering.depth);
         if self.lowering.depth > limits::MAX_IR_NESTING {
-            return Err(self.too_large("nest statements and calls", limits::MAX_IR_NESTING, "deep"));
+            return Err(self.refuse("nest statements and calls so deeply"));
         }
         Ok(())
     }
@@ -219,11 +224,7 @@ impl<'a, 'm> Translator<'a, 'm> {
             JavaOp::Initialize { .. } | JavaOp::ClassLiteral { .. } => Ok(Operand::erased()),
             JavaOp::String { ref text } => Ok(super::printing::literal(String::from_utf16_lossy(text))),
             JavaOp::GetStatic { global } => self.read_static(global),
-            JavaOp::NewArray { length } => {
-                let is_listed = inst.result.is_some_and(|array| frame.source.listed.contains(&array));
-                let length = self.value(frame, length)?;
-                self.new_array(ty, length, is_listed)
-            }
+            JavaOp::NewArray { length } => self.new_array(frame, inst.result, length),
             JavaOp::ArrayLength { array } => self.array_length(frame.operand(array)),
             JavaOp::ArrayGet { array, index } => {
                 let index = self.value(frame, index)?;

@@ -160,7 +160,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn write_variable(&mut self, frame: &Frame, var: Var, value: Operand) -> Lowered<()> {
         let binding = &frame.variables[&var];
-        let is_array = value.form.cases().iter().any(|case| matches!(case, Form::Array { .. }));
+        let is_array = value.form.cases().iter().any(|case| matches!(case, Form::Array { .. } | Form::List(_)));
         if let Binding::Changing(variable) = binding
             && is_array
             && self.scopes.get(variable.scope..value.scope).is_some_and(|between| between.contains(&true))

@@ -1,6 +1,8 @@
 //! Whether a program can change the elements of a `static final` array after its class is initialised.
 
-use crate::ir::{CoreOp, FuncId, Function, GlobalId, HostOp, Inst, Intrinsic, JavaOp, Module, Op, Value};
+use crate::ir::{
+    ClassId, CoreOp, FuncId, Function, GlobalId, HostOp, Inst, Intrinsic, JavaOp, Module, Op, Type, Value,
+};
 use crate::span::Span;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -8,6 +10,8 @@ use hashbrown::HashSet;
 /// The first place that writes to the array in `global`, or lets it out of sight.
 pub(super) fn first_change(java: &Module, global: GlobalId) -> Option<Span> {
     let initializer = java.classes[java.globals[global].class].initializer;
+    let holds_scalars = |class: ClassId| java.classes[class].element.and_then(Type::scalar).is_some();
+    let has_rows = !matches!(java.globals[global].ty, Type::Object { class } if holds_scalars(class));
     let mut pending = Vec::new();
     for (id, function) in java.functions.iter().filter(|&(id, _)| Some(id) != initializer) {
         function.walk(&mut |inst| {
@@ -30,7 +34,7 @@ pub(super) fn first_change(java: &Module, global: GlobalId) -> Option<Span> {
             {
                 match callee(java, inst) {
                     Some(callee) => pending.push((callee, java.functions[callee].params[position], Some(span))),
-                    None if only_reads(&inst.op, position) => {}
+                    None if only_reads(&inst.op, position, has_rows) => {}
                     None => change = change.or(Some(span)),
                 }
             }
@@ -49,17 +53,21 @@ fn callee(java: &Module, inst: &Inst) -> Option<FuncId> {
     java.functions[callee].region().map(|_| callee)
 }
 
-fn only_reads(op: &Op, position: usize) -> bool {
+fn only_reads(op: &Op, position: usize, has_rows: bool) -> bool {
     match op {
         Op::Core(CoreOp::Declare { .. } | CoreOp::Write { .. })
         | Op::Java(JavaOp::ArrayGet { .. } | JavaOp::ArrayLength { .. } | JavaOp::Compare { .. })
         | Op::Java(JavaOp::Cast { .. } | JavaOp::InstanceOf { .. }) => true,
-        Op::Host(HostOp::Intrinsic { intrinsic, .. }) => *intrinsic != Intrinsic::ArrayCopy || position == 0,
+        // A copy of a matrix shares its rows.
+        Op::Host(HostOp::Intrinsic { intrinsic: Intrinsic::ArrayCopy | Intrinsic::Clone, .. }) => {
+            position == 0 && !has_rows
+        }
+        Op::Host(HostOp::Intrinsic { .. }) => true,
         _ => false,
     }
 }
 
-/// The values of `function` that can be `array`.
+/// The values of `function` that can be `array`, or one of its rows.
 fn aliases(function: &Function, array: Value) -> HashSet<Value> {
     let (mut values, mut vars) = (HashSet::from([array]), HashSet::new());
     let mut grew = true;
@@ -70,7 +78,10 @@ fn aliases(function: &Function, array: Value) -> HashSet<Value> {
                     return grew |= values.contains(value) && vars.insert(*var);
                 }
                 Op::Core(CoreOp::Read { var }) => vars.contains(var),
-                Op::Java(JavaOp::Cast { value }) => values.contains(value),
+                Op::Java(JavaOp::Cast { value } | JavaOp::ArrayGet { array: value, .. }) => {
+                    values.contains(value)
+                        && inst.result.is_some_and(|result| function.type_of(result).scalar().is_none())
+                }
                 op => op.regions().iter().filter_map(|region| region.result).any(|value| values.contains(&value)),
             };
             grew |= is_alias && inst.result.is_some_and(|result| values.insert(result));

@@ -1,6 +1,6 @@
 //! Runs a class's initializer at compile time, as far as it computes only with numbers and arrays of them.
 
-use super::{Array, Static};
+use super::Static;
 use crate::ir::{
     BinaryOp, Builtin, ClassId, Const, CoreOp, Def, FuncId, GpuOp, Id, Inst, JavaOp, Label, Op, Region, Type, Value,
     Var, eval,
@@ -87,7 +87,7 @@ impl Evaluator<'_, '_> {
             inst.op.operands().into_iter().chain(inst.op.regions().into_iter().filter_map(|region| region.result));
         for touched in used.filter_map(|value| frame.values.get(&value)).chain(&held) {
             if let Static::Array(array) = *touched {
-                statics.arrays[array] = None;
+                statics.with_rows(array).into_iter().for_each(|part| statics.arrays[part] = None);
             }
         }
     }
@@ -121,7 +121,7 @@ impl Evaluator<'_, '_> {
             Op::Java(JavaOp::Return { value }) => {
                 return Err(Stop::Return(value.map(|value| frame.get(value)).transpose()?));
             }
-            Op::Java(op) if let Some(outcome) = self.storage(frame, op, ty) => outcome?,
+            Op::Java(op) if let Some(outcome) = self.storage(frame, op, inst.result) => outcome?,
             op => Some(compute(op, ty, &|value| frame.values.get(&value))?),
         };
         frame.values.extend(inst.result.zip(value));
@@ -207,7 +207,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// `None` unless `op` concerns fields or arrays.
-    fn storage(&mut self, frame: &Frame, op: &JavaOp, ty: Type) -> Option<Evaluated> {
+    fn storage(&mut self, frame: &Frame, op: &JavaOp, result: Option<Value>) -> Option<Evaluated> {
         let java = self.lowering.java;
         Some(match *op {
             JavaOp::Initialize { .. } => Ok(None),
@@ -220,38 +220,59 @@ impl Evaluator<'_, '_> {
                 self.lowering.statics.globals.insert(global, value);
                 None
             }),
-            JavaOp::NewArray { length } => self.new_array(frame, length, ty),
+            JavaOp::NewArray { length } => self.new_array(frame, result, length),
             JavaOp::ArrayLength { array } => {
-                self.array(frame, array).map(|array| Some(Static::Scalar((array.values.len() as i32).into())))
+                self.array(frame, array).map(|array| Some(Static::Scalar((array.len() as i32).into())))
             }
             JavaOp::ArrayGet { array, index } => {
-                self.element(frame, array, index).map(|&mut element| Some(Static::Scalar(element)))
+                self.element(frame, array, index).and_then(|element| element.clone().ok_or(Stop::Unknown).map(Some))
             }
-            JavaOp::ArraySet { array, index, value } => frame.scalar(value).and_then(|value| {
-                *self.element(frame, array, index)? = value;
+            JavaOp::ArraySet { array, index, value } => frame.get(value).and_then(|value| {
+                *self.element(frame, array, index)? = Some(value);
                 Ok(None)
             }),
             _ => return None,
         })
     }
 
-    fn new_array(&mut self, frame: &Frame, length: Value, ty: Type) -> Evaluated {
-        let element = self.lowering.element_type(ty).and_then(Type::scalar).ok_or(Stop::Unknown)?;
-        let length = Some(frame.index(length)?).filter(|&length| length <= limits::MAX_PRIVATE_ARRAY as usize);
-        let length = length.ok_or(Stop::Unknown)?;
-        self.spend(length)?;
-        let arrays = &mut self.lowering.statics.arrays;
-        arrays.push(Some(Array { element, values: alloc::vec![Const::zero(element); length] }));
-        Ok(Some(Static::Array(arrays.len() - 1)))
+    /// An array of primitives, or of arrays of them.
+    fn new_array(&mut self, frame: &Frame, array: Option<Value>, length: Value) -> Evaluated {
+        let function = &frame.source.function;
+        let element =
+            array.and_then(|array| self.lowering.element_type(function.type_of(array))).ok_or(Stop::Unknown)?;
+        let innermost = self.lowering.element_type(element).unwrap_or(element).scalar().ok_or(Stop::Unknown)?;
+        let zero = Static::Scalar(Const::zero(innermost));
+        let elements = match array.and_then(|array| frame.source.matrices.get(&array)) {
+            Some(&columns) => {
+                let rows = (0..frame.index(length)?).map(|_| self.filled(frame.index(columns)?, Some(zero.clone())));
+                rows.collect::<Result<_, _>>()?
+            }
+            None => return self.filled(frame.index(length)?, element.scalar().map(|_| zero)),
+        };
+        Ok(Some(self.keep(elements)))
     }
 
-    fn array(&mut self, frame: &Frame, array: Value) -> Result<&mut Array, Stop> {
+    fn filled(&mut self, length: usize, element: Option<Static>) -> Evaluated {
+        if length > limits::MAX_PRIVATE_ARRAY as usize {
+            return Err(Stop::Unknown);
+        }
+        self.spend(length + 1)?;
+        Ok(Some(self.keep(alloc::vec![element; length])))
+    }
+
+    fn keep(&mut self, elements: Vec<Option<Static>>) -> Static {
+        let arrays = &mut self.lowering.statics.arrays;
+        arrays.push(Some(elements));
+        Static::Array(arrays.len() - 1)
+    }
+
+    fn array(&mut self, frame: &Frame, array: Value) -> Result<&mut Vec<Option<Static>>, Stop> {
         let Static::Array(array) = frame.get(array)? else { return Err(Stop::Unknown) };
         self.lowering.statics.arrays[array].as_mut().ok_or(Stop::Unknown)
     }
 
-    fn element(&mut self, frame: &Frame, array: Value, index: Value) -> Result<&mut Const, Stop> {
-        self.array(frame, array)?.values.get_mut(frame.index(index)?).ok_or(Stop::Unknown)
+    fn element(&mut self, frame: &Frame, array: Value, index: Value) -> Result<&mut Option<Static>, Stop> {
+        self.array(frame, array)?.get_mut(frame.index(index)?).ok_or(Stop::Unknown)
     }
 }
 

@@ -5,14 +5,13 @@
 mod changes;
 mod evaluate;
 
-use super::Lowered;
 use super::form::{Form, Operand, Shape};
 use super::instance::Shared;
 use super::source::is_library;
 use super::translator::Translator;
-use crate::diagnostic::Diagnostic;
-use crate::ir::{ClassId, Const, Global, GlobalId, GpuOp, Scalar, Space, Type, Value};
-use alloc::boxed::Box;
+use super::{Lowered, Lowering};
+use crate::ir::{ClassId, Const, Global, GlobalId, GpuOp, Pointee, Scalar, Space, Type, Value};
+use crate::lower::kernels::limits;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -22,10 +21,10 @@ use hashbrown::{HashMap, HashSet};
 pub(super) struct Statics {
     started: HashSet<ClassId>,
     globals: HashMap<GlobalId, Static>,
-    /// An array is `None` once code that the compiler cannot run may have changed it.
-    arrays: Vec<Option<Array>>,
-    /// The fields whose arrays have been shown never to change.
-    steady: HashSet<GlobalId>,
+    /// An array is `None` once code that the compiler cannot run may have changed it. A null element is `None` too.
+    arrays: Vec<Option<Vec<Option<Static>>>>,
+    /// The arrays that have been shown never to change.
+    tables: HashMap<GlobalId, Table>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,15 +35,46 @@ enum Static {
     Array(usize),
 }
 
+/// An array of primitives, or the equal rows of one with two dimensions.
 #[derive(Clone)]
-struct Array {
+struct Table {
     element: Scalar,
     values: Vec<Const>,
+    lengths: Vec<usize>,
 }
 
 impl Statics {
-    fn table(&self, global: GlobalId) -> Option<&Array> {
-        if let Static::Array(array) = *self.globals.get(&global)? { self.arrays[array].as_ref() } else { None }
+    /// `array` and the arrays that it holds.
+    fn with_rows(&self, array: usize) -> Vec<usize> {
+        let row = |element: &Option<Static>| if let Some(Static::Array(row)) = *element { Some(row) } else { None };
+        self.arrays[array].iter().flatten().filter_map(row).chain([array]).collect()
+    }
+
+    fn scalars(&self, array: usize) -> Option<Vec<Const>> {
+        let scalar =
+            |element: &Option<Static>| if let Some(Static::Scalar(value)) = *element { Some(value) } else { None };
+        self.arrays[array].as_ref()?.iter().map(scalar).collect()
+    }
+}
+
+impl Lowering<'_> {
+    fn table(&self, array: usize, ty: Type) -> Option<Table> {
+        let (statics, outer) = (&self.statics, self.element_type(ty)?);
+        if let Type::Scalar { scalar: element } = outer {
+            return statics.scalars(array).map(|values| Table { element, lengths: [values.len()].into(), values });
+        }
+        let row = |row: &Option<Static>| if let Some(Static::Array(row)) = *row { statics.scalars(row) } else { None };
+        let rows = statics.arrays[array].as_ref()?.iter();
+        let (mut values, length) = (Vec::new(), rows.len());
+        let mut columns = None;
+        for row in rows.map(row) {
+            let row = row.filter(|row| row.len() == *columns.get_or_insert(row.len()))?;
+            values.extend(row);
+            if values.len() > limits::MAX_PRIVATE_ARRAY as usize {
+                return None;
+            }
+        }
+        Some(Table { element: self.element_type(outer)?.scalar()?, values, lengths: [length, columns?].into() })
     }
 }
 
@@ -67,10 +97,15 @@ impl Translator<'_, '_> {
                 let lanes = lanes.into_iter().map(|lane| self.constant(lane)).collect();
                 self.build.value(GpuOp::Pack { lanes }, vector)
             }
-            Some(Static::Array(_)) => return self.read_table(global),
+            Some(Static::Array(array)) => return self.read_table(global, array),
             // Such as `JavaType.FLOAT`, which only picks an overload.
             _ if device_type.is_none() && self.is_library_class(class) => return Ok(Operand::erased()),
-            _ => return Err(self.unknown_static(name)),
+            _ => {
+                let action = format!("read the static field `{name}`, whose value only the host knows");
+                return Err(
+                    self.refuse_with_help(&action, "pass it as an argument, in a buffer if it is more than a number")
+                );
+            }
         };
         Ok(self.operand_of(value))
     }
@@ -80,38 +115,47 @@ impl Translator<'_, '_> {
         java.classes[class].initializer.is_none_or(|initializer| is_library(java, &java.functions[initializer]))
     }
 
-    fn unknown_static(&self, name: &str) -> Box<Diagnostic> {
-        let action = format!("read the static field `{name}`, whose value only the host knows");
-        self.refuse_with_help(&action, "pass it as an argument, in a buffer if it is more than a number")
-    }
-
-    fn read_table(&mut self, global: GlobalId) -> Lowered<Operand> {
-        let (java, statics) = (self.lowering.java, &self.lowering.statics);
-        let name = &java.globals[global].name;
-        let table = statics.table(global).ok_or_else(|| self.unknown_static(name))?;
-        let (element, length) = (table.element.into(), table.values.len());
-        if !statics.steady.contains(&global) {
-            let aliases = java.globals.ids().filter(|other| statics.globals.get(other) == statics.globals.get(&global));
-            if let Some(change) = aliases.into_iter().find_map(|alias| changes::first_change(java, alias)) {
-                let action = format!("read the static array `{name}`, whose elements can change");
-                let refusal = self.refuse_with_help(&action, "pass it in a buffer");
-                return Err(refusal.with_label(change, "this can change it").into());
-            }
-            self.lowering.statics.steady.insert(global);
+    fn read_table(&mut self, global: GlobalId, array: usize) -> Lowered<Operand> {
+        if !self.lowering.statics.tables.contains_key(&global) {
+            let table = self.steady_table(global, array)?;
+            self.lowering.statics.tables.insert(global, table);
         }
+        let Table { element, values, lengths } = &self.lowering.statics.tables[&global];
+        let (element, size, lengths) = (Pointee::from(*element), values.len(), lengths.clone());
         if !self.shared.iter().any(|&(shared, _)| shared == Shared::Table(global)) {
-            self.spend(length)?;
+            self.spend(size)?;
         }
         let first = self.shared_memory(Shared::Table(global), Type::Ptr { space: Space::Private, pointee: element });
-        self.build.named(name, first);
-        let form = Form::Array { space: Space::Private, element, shape: Shape::Flat };
-        Ok(Operand::new(form, &[first, self.constant(length as i32)]))
+        self.build.named(&self.lowering.java.globals[global].name, first);
+        let shape = if lengths.len() == 1 { Shape::Flat } else { Shape::Matrix };
+        let mut table = Operand::new(Form::Array { space: Space::Private, element, shape }, &[first]);
+        table.parts.extend(lengths.into_iter().map(|length| self.constant(length as i32)));
+        Ok(table)
+    }
+
+    fn steady_table(&self, global: GlobalId, array: usize) -> Lowered<Table> {
+        let (java, statics) = (self.lowering.java, &self.lowering.statics);
+        let Global { ref name, ty, .. } = java.globals[global];
+        let table = self.lowering.table(array, ty).ok_or_else(|| {
+            let action = format!("read the static array `{name}`, which is not a known rectangle of primitives");
+            self.refuse_with_help(&action, "pass it in a buffer")
+        })?;
+        let parts = HashSet::<_>::from_iter(statics.with_rows(array));
+        let overlaps = |other: &GlobalId| match statics.globals.get(other) {
+            Some(&Static::Array(other)) => statics.with_rows(other).iter().any(|part| parts.contains(part)),
+            _ => false,
+        };
+        let Some(change) = java.globals.ids().filter(overlaps).find_map(|alias| changes::first_change(java, alias))
+        else {
+            return Ok(table);
+        };
+        let action = format!("read the static array `{name}`, whose elements can change");
+        Err(self.refuse_with_help(&action, "pass it in a buffer").with_label(change, "this can change it").into())
     }
 
     /// Private memory of type `ty` with the elements of a table that has been read.
     pub(super) fn fill_table(&mut self, global: GlobalId, ty: Type) -> Value {
-        let Array { element, values } =
-            self.lowering.statics.table(global).cloned().expect("a table that was read is known");
+        let Table { element, values, .. } = self.lowering.statics.tables[&global].clone();
         let first = self.build.value(self.allocation(element.into(), values.len().max(1) as u32), ty);
         for (index, value) in (0i32..).zip(values) {
             let (index, value) = (self.constant(index), self.constant(value));
