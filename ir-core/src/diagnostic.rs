@@ -3,10 +3,10 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
-use crate::source::Sources;
+use crate::source::{Source, Sources, line_start};
 use crate::span::{FileId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,30 +88,38 @@ impl Diagnostic {
             let name = sources.get(self.span.file).map_or("<source>", |source| &source.name);
             group = group.element(Origin::path(name.to_string()).line(self.span.line as usize));
         }
-        for file in self.files(sources) {
-            let mut snippet = Snippet::source(sources[file].text.as_ref()).path(sources[file].name.as_str());
-            if self.span.file == file && can_show(self.span, sources) {
-                let label = self.labels.iter().find(|label| label.span == self.span);
-                let mark = AnnotationKind::Primary.span(self.span.start as usize..self.span.end as usize);
-                snippet = snippet.annotation(mark.label(label.map(|label| label.message.as_str())));
-            }
-            for Label { span, message } in &self.labels {
-                if span.file == file && *span != self.span && can_show(*span, sources) {
-                    let mark = AnnotationKind::Context.span(span.start as usize..span.end as usize);
-                    snippet = snippet.annotation(mark.label(message.as_str()));
-                }
-            }
-            group = group.element(snippet);
-        }
+        group = group.elements(self.files(sources).into_iter().map(|file| self.snippet(file, sources)));
         let notes = self.notes.iter().map(|note| Level::NOTE.message(note.as_str()));
         group.elements(notes).elements(self.help.as_deref().map(|help| Level::HELP.message(help)))
     }
 
-    /// The files with something to show, the main one first.
+    /// Only the marked lines are handed over, so that a message costs no more in a large file.
+    fn snippet<'a>(&'a self, file: FileId, sources: &'a Sources) -> Snippet<'a, Annotation<'a>> {
+        let marks: Vec<_> = self.marks(sources).filter(|(span, _)| span.file == file).collect();
+        let first = marks.iter().map(|(span, _)| *span).min().unwrap_or_default();
+        let last_byte = marks.iter().map(|(span, _)| span.end as usize).max().unwrap_or_default();
+        let Source { name, text, .. } = &sources[file];
+        let start = line_start(&text[..first.start as usize]);
+        let end = text[last_byte..].find(['\n', '\r']).map_or(text.len(), |distance| last_byte + distance);
+        let annotations = marks.into_iter().map(|(span, label)| {
+            let kind = if span == self.span { AnnotationKind::Primary } else { AnnotationKind::Context };
+            kind.span(span.start as usize - start..span.end as usize - start).label(label)
+        });
+        Snippet::source(&text[start..end]).line_start(first.line as usize).path(name).annotations(annotations)
+    }
+
+    /// The places that can be shown, the main one first.
+    fn marks(&self, sources: &Sources) -> impl Iterator<Item = (Span, Option<&str>)> {
+        let labels = self.labels.iter().map(|label| (label.span, Some(label.message.as_str())));
+        let main = labels.clone().find(|(span, _)| *span == self.span).unwrap_or((self.span, None));
+        let marks = [main].into_iter().chain(labels.filter(|(span, _)| *span != self.span));
+        marks.filter(|(span, _)| can_show(*span, sources))
+    }
+
     fn files(&self, sources: &Sources) -> Vec<FileId> {
         let mut files = Vec::new();
-        for span in [self.span].into_iter().chain(self.labels.iter().map(|label| label.span)) {
-            if can_show(span, sources) && !files.contains(&span.file) {
+        for (span, _) in self.marks(sources) {
+            if !files.contains(&span.file) {
                 files.push(span.file);
             }
         }

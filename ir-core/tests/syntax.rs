@@ -13,9 +13,10 @@ fn parse_text(text: &str) -> (CompilationUnit, Vec<String>) {
     let file = sources.add("dir/Test.java", text);
     let (unit, diagnostics) = parse(&sources, file);
     let errors = diagnostics.iter().map(|diagnostic| {
-        assert!(diagnostic.render(&sources).contains("dir/Test.java:"));
         let position = sources.position(diagnostic.span).expect("a syntax error has a position");
-        format!("{}:{} {}", position.line, position.column, diagnostic.message)
+        let place = format!("{}:{}", position.line, position.column);
+        assert!(diagnostic.render(&sources).contains(&format!("dir/Test.java:{place}\n")), "{place} in {text}");
+        format!("{place} {}", diagnostic.message)
     });
     (unit, errors.collect())
 }
@@ -132,6 +133,10 @@ fn positions_survive_however_the_file_was_saved() {
     let (unit, errors) = parse_text(text);
     assert_eq!(errors, ["3:10 illegal character `#` (U+0023)"]);
     assert_eq!(unit.types[0].members.len(), 3);
+    assert_eq!(
+        self::errors("\u{feff}int 1;\rint 2;"),
+        ["1:5 expected a name, found `1`", "2:5 expected a name, found `2`"]
+    );
 }
 
 #[test]

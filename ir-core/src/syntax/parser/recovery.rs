@@ -63,7 +63,8 @@ impl Parser<'_> {
     }
 
     fn starts_line(&self) -> bool {
-        self.token_at(self.position).line > self.token_at(self.position.saturating_sub(1)).line
+        let previous = self.token_at(self.position.saturating_sub(1));
+        self.token_at(self.position).line > previous.line && previous.kind != Kind::TextBlock
     }
 
     /// A `;` that is missing at the end of a line or block is reported, and then taken as read.
