@@ -19,6 +19,13 @@ pub const MAX_TYPE_SIZE: usize = 128;
 /// The UTF-16 units of a string that constant expressions join, as on the JVM.
 pub const MAX_CONSTANT_TEXT: usize = 65535;
 
+/// What a run in the playground may print.
+pub const MAX_REPORTED_OUTPUT_BYTES: usize = 1 << 20;
+
+/// The buffers that a run in the playground keeps for inspection, and the bytes that they share.
+pub const MAX_REPORTED_BUFFERS: usize = 64;
+pub const MAX_REPORTED_BUFFER_BYTES: usize = 32 << 20;
+
 /// The syntax errors reported for one file.
 pub const MAX_SYNTAX_ERRORS: usize = 100;
 

@@ -145,7 +145,7 @@ impl Buffer {
 
 /// The shape that gives a buffer these size members, slowest axis first. Sizes run the same way, except that
 /// images name their width first. The mapping is its own inverse.
-pub fn shape_of(layout: &Layout, sizes: &[u64]) -> Vec<u64> {
+pub(super) fn shape_of(layout: &Layout, sizes: &[u64]) -> Vec<u64> {
     let is_image = layout.size_members().next().is_some_and(|first| layout.members[first as usize].name == "width");
     if is_image { sizes.iter().rev().copied().collect() } else { sizes.into() }
 }

@@ -2,20 +2,27 @@
 
 use super::{Array, Buffer};
 use crate::diagnostic::Diagnostic;
+use crate::exec::{self, Failure, Operand};
 use crate::ir::{Argument, Const, DeviceLimits, Kernel, KernelId, LaunchFacts, Module, NdRange, Pointee, Scalar, Type};
+use crate::span::Span;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
 
 /// The flags of `milliner launch`. Each list has an entry for each axis, or none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Launch {
     /// Without it, only the arguments are known.
     pub global: Vec<u32>,
     pub local: Vec<u32>,
     pub tile: Vec<u32>,
     pub warp: Vec<bool>,
-    /// By the parameter's name.
+    /// By the parameter's name: a value, `zeros:SHAPE`, `random:SHAPE`, `null`, or the name of a buffer to pass again.
+    #[serde(rename = "args", with = "by_name")]
+    #[cfg_attr(feature = "schema", schemars(with = "alloc::collections::BTreeMap<String, by_name::Value>"))]
     pub arguments: Vec<(String, Input)>,
 }
 
@@ -139,6 +146,26 @@ impl BoundLaunch {
         self.range.ok_or_else(|| "the launch has no global size".to_string())
     }
 
+    /// The launch with its buffers made and filled. `module` and `kernel` are those that it was bound to.
+    pub fn allocate(&self, module: Module, kernel: KernelId) -> Result<exec::Launch, Failure> {
+        let range = self.runnable().map_err(|cause| Diagnostic::error(Span::default(), cause))?;
+        let (mut arguments, mut buffers) = (Vec::new(), Vec::new());
+        for (_, bound) in &self.arguments {
+            arguments.push(match bound {
+                Bound::Scalar(value) => Operand::Scalar(*value),
+                Bound::Buffer(described) => {
+                    let mut buffer = exec::Buffer::new(&module, described.layout, &described.sizes)?;
+                    described.initialize(&module.layouts, buffer.bytes_mut());
+                    buffers.push(buffer);
+                    Operand::Buffer(buffers.len() - 1)
+                }
+                Bound::Same(earlier) => arguments[*earlier],
+                Bound::Null | Bound::Missing { .. } => Operand::Null,
+            });
+        }
+        Ok(exec::Launch { module, kernel, range, arguments, buffers })
+    }
+
     /// What the optimiser may assume of this launch.
     pub fn facts(&self, kernel: &Kernel, device: DeviceLimits) -> LaunchFacts {
         let fact = |bound: &Bound, same_as| match bound {
@@ -158,7 +185,7 @@ impl BoundLaunch {
 }
 
 /// The names and types of a kernel's arguments. One with no name in the IR goes by its position.
-pub fn parameters(module: &Module, kernel: &Kernel) -> Vec<(String, Type)> {
+pub(super) fn parameters(module: &Module, kernel: &Kernel) -> Vec<(String, Type)> {
     let function = &module.functions[kernel.function];
     let count = function.params.len().saturating_sub(kernel.added.len());
     let slots = function.params[..count].iter().map(|&param| &function.values[param]);
@@ -179,4 +206,36 @@ fn scalar_value(scalar: Scalar, text: &str) -> Result<Const, String> {
         None => text.parse::<f32>().ok().map(|value| Const::from(value).convert(scalar)),
     };
     value.ok_or_else(|| format!("`{text}` is not a value of type {scalar}"))
+}
+
+/// Arguments as a JSON object of texts. Data has no such form.
+mod by_name {
+    use super::Input;
+    use alloc::collections::BTreeMap;
+    use alloc::string::String;
+    use alloc::vec::Vec;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    /// What JavaScript may write. It turns each into text.
+    #[cfg(feature = "schema")]
+    #[derive(schemars::JsonSchema)]
+    #[schemars(untagged, inline)]
+    #[expect(dead_code, reason = "only its schema is used")]
+    pub(super) enum Value {
+        Text(String),
+        Number(f64),
+        Truth(bool),
+    }
+
+    pub(super) fn serialize<S: Serializer>(arguments: &[(String, Input)], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(arguments.iter().filter_map(|(name, input)| match input {
+            Input::Text(text) => Some((name, text)),
+            Input::Data(_) => None,
+        }))
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<(String, Input)>, D::Error> {
+        let texts = BTreeMap::<String, String>::deserialize(deserializer)?;
+        Ok(texts.into_iter().map(|(name, text)| (name, Input::Text(text))).collect())
+    }
 }

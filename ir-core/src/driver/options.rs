@@ -1,12 +1,17 @@
 //! What to compile, and how: the options of `milliner emit`.
 
 use super::Launch;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{DeviceLimits, FloatMode, Stage};
+use crate::optimize::{self, Level};
+use crate::span::Span;
+use alloc::format;
 use alloc::string::String;
 use serde::{Deserialize, Serialize};
 
 /// The language of the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     #[default]
@@ -37,4 +42,40 @@ pub struct Options {
     pub device: Option<DeviceLimits>,
     /// Whether to keep the IR after each pass.
     pub passes: bool,
+    /// Whether IR text leaves out source locations, which makes it easier to read.
+    pub hide_locations: bool,
+    /// Whether to report what is wrong with host code too.
+    pub host_code: bool,
+}
+
+impl Options {
+    pub(super) fn last_stage(&self) -> Result<Stage, Diagnostic> {
+        match (self.target, self.stage) {
+            (_, None | Some(Stage::Optimized)) => Ok(Stage::Optimized),
+            (Target::Ir | Target::Json, Some(stage)) => Ok(stage),
+            (Target::Cuda | Target::OpenCl, Some(stage)) => {
+                let message =
+                    format!("C is printed from the optimized stage: the {stage} stage needs the target `ir` or `json`");
+                Err(Diagnostic::error(Span::default(), message))
+            }
+        }
+    }
+
+    pub(super) fn limits(&self) -> DeviceLimits {
+        self.device.unwrap_or(if self.target == Target::OpenCl {
+            DeviceLimits::OPENCL_GPU
+        } else {
+            DeviceLimits::CUDA_GPU
+        })
+    }
+
+    pub(super) fn for_optimizer(&self, float: FloatMode) -> optimize::Options {
+        let level = if self.literal { Level::Literal } else { Level::Full };
+        optimize::Options {
+            level,
+            checked: self.checked.unwrap_or(self.launch.is_some()),
+            float,
+            ..optimize::Options::default()
+        }
+    }
 }

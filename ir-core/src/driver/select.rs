@@ -1,6 +1,7 @@
-//! Choosing a kernel by the end of its name.
+//! Choosing a kernel by the end of its name, and leaving out the others.
 
 use crate::diagnostic::Diagnostic;
+use crate::ir::{FuncId, Item, ItemMut, KernelId, Module, Stage, Table};
 use crate::span::Span;
 use alloc::format;
 use alloc::string::String;
@@ -33,6 +34,50 @@ pub(super) fn no_kernels() -> Diagnostic {
     Diagnostic::error(Span::default(), "found no kernel").with_help(
         "a kernel is the method that a dispatch lambda calls, or an uncalled void `@Reflect` method that reads its work-item's id",
     )
+}
+
+/// Drops the other kernels and, from the `gpu` stage on, the functions that only they call.
+pub(super) fn keep_kernels(module: &mut Module, kept: &[KernelId]) {
+    if kept.len() == module.kernels.len() {
+        return;
+    }
+    module.kernels = kept.iter().map(|&kernel| module.kernels[kernel].clone()).collect();
+    if module.stage == Stage::Java {
+        return;
+    }
+    let mut renumbered = module.functions.side(FuncId(0));
+    let mut functions = Table::default();
+    for old in reachable(module, module.kernels.values().map(|kernel| kernel.function).collect()) {
+        renumbered[old] = functions.push(core::mem::take(&mut module.functions[old]));
+    }
+    module.functions = functions;
+    module.kernels.values_mut().for_each(|kernel| kernel.function = renumbered[kernel.function]);
+    for function in module.functions.values_mut() {
+        function.walk_mut(&mut |inst| {
+            inst.op.for_each_item_mut(|item| {
+                if let ItemMut::FuncId(callee) = item {
+                    *callee = renumbered[*callee];
+                }
+            });
+        });
+    }
+}
+
+/// The functions `pending` and all that they call, in the module's order.
+pub(super) fn reachable(module: &Module, mut pending: Vec<FuncId>) -> Vec<FuncId> {
+    let mut is_reached = module.functions.side(false);
+    while let Some(function) = pending.pop() {
+        if !core::mem::replace(&mut is_reached[function], true) {
+            module.functions[function].walk(&mut |inst| {
+                inst.op.for_each_item(|item| {
+                    if let Item::FuncId(callee) = item {
+                        pending.push(callee);
+                    }
+                });
+            });
+        }
+    }
+    module.functions.ids().filter(|&function| is_reached[function]).collect()
 }
 
 /// Whether `end` is whole parts at the end of `name`. An overload's name ends in its parameter types, which may be left out.

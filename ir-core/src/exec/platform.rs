@@ -39,7 +39,9 @@ pub trait Platform {
     fn captured(&mut self, _launch: Launch, _device: &mut dyn Device) {}
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 pub enum Stream {
     Output,
     Error,
