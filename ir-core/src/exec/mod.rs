@@ -33,14 +33,14 @@ use crate::optimize;
 #[derive(Clone, Debug)]
 pub struct Options {
     pub optimize: optimize::Options,
-    /// Waits for each transfer and kernel, to report its time.
-    pub profile: bool,
+    /// Whether the platform [chooses](Platform::choose_plan) the plan of each kernel that is compiled.
+    pub tune: bool,
     /// The most that objects and arrays may take. Buffers lie outside the heap.
     pub heap_bytes: u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { optimize: optimize::Options::default(), profile: false, heap_bytes: 16 << 30 }
+        Self { optimize: optimize::Options::default(), tune: false, heap_bytes: 16 << 30 }
     }
 }

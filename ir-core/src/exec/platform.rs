@@ -2,9 +2,10 @@
 
 use super::{Device, DeviceError, Launch};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Geometry, Module, NdRange};
+use crate::ir::NdRange;
 use alloc::boxed::Box;
 use alloc::string::String;
+use core::time::Duration;
 
 pub trait Platform {
     /// `false` if the stream takes no more, which ends the run.
@@ -37,6 +38,11 @@ pub trait Platform {
 
     /// `launch` is a copy, so the program does not see what is done with it. The device's queue is empty.
     fn captured(&mut self, _launch: Launch, _device: &mut dyn Device) {}
+
+    /// The optimiser's [plan](crate::optimize::Options::plan) for a launch, which is given as to `captured`.
+    fn choose_plan(&mut self, _launch: &Launch, _device: &mut dyn Device) -> u8 {
+        0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -59,32 +65,15 @@ impl Backends {
     pub const ANY: Self = Self { cuda: true, opencl: true, cpu: true };
 }
 
-/// What the executor has just done. Times are in milliseconds.
+/// What the executor has just done.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     /// Found when a kernel was first dispatched.
     Warning(&'a Diagnostic),
-    /// `module` holds the one kernel, with its facts, as the device got it.
-    Compiled {
-        module: &'a Module,
-        optimize_ms: f64,
-        device_ms: f64,
+    Optimized {
+        time: Duration,
     },
-    /// `geometry` is the launch as the program sees it, and `bytes` the size of its buffers. There is a time only when
-    /// profiling.
     Launched {
         kernel: &'a str,
-        geometry: Geometry,
-        bytes: u64,
-        ms: Option<f64>,
-    },
-    /// Reported only when profiling, as `Downloaded` is.
-    Uploaded {
-        bytes: u64,
-        ms: f64,
-    },
-    Downloaded {
-        bytes: u64,
-        ms: f64,
     },
 }

@@ -1,8 +1,8 @@
 //! The executor's buffers: their lives, and their journeys between the host and the devices.
 
+use super::Executor;
 use super::residence::{Page, Resident};
-use super::{Executor, milliseconds};
-use crate::exec::{Buffer, Event, Failure};
+use crate::exec::{Buffer, Failure};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
@@ -80,8 +80,8 @@ impl Executor<'_> {
         Ok(self.buffers[number].buffer.clone())
     }
 
-    /// Brings the copy on `device` up to date, for the parameter `name`. Gives the buffer's size.
-    pub(super) fn send(&mut self, number: usize, device: usize, name: &str) -> Result<u64, Failure> {
+    /// Brings the copy on `device` up to date, for the parameter `name`.
+    pub(super) fn send(&mut self, number: usize, device: usize, name: &str) -> Result<(), Failure> {
         if let Some((other, memory)) = self.buffers[number].home.filter(|&(home, _)| home != device) {
             let pages = 0..self.buffers[number].pages.len();
             self.fetch(number, pages.clone())?;
@@ -96,28 +96,15 @@ impl Executor<'_> {
         };
         resident.name.replace_range(.., name);
         if resident.has_changes() {
-            let start = self.options.profile.then(|| self.platform.nano_time());
-            let bytes = resident.upload(target, memory)?;
-            if let Some(start) = start {
-                self.busy = Some(device);
-                self.settle()?;
-                let ms = milliseconds(self.platform.nano_time() - start);
-                self.platform.observe(Event::Uploaded { bytes, ms });
-            }
+            resident.upload(target, memory)?;
         }
-        Ok(self.buffers[number].buffer.bytes().len() as u64)
+        Ok(())
     }
 
     fn fetch(&mut self, number: usize, pages: Range<usize>) -> Result<(), Failure> {
         let Some((device, memory)) = self.buffers[number].home else { return Ok(()) };
         self.settle()?;
-        let start = self.options.profile.then(|| self.platform.nano_time());
-        let bytes = self.buffers[number].download(&mut *self.devices[device], memory, pages)?;
-        if let Some(start) = start.filter(|_| bytes > 0) {
-            let ms = milliseconds(self.platform.nano_time() - start);
-            self.platform.observe(Event::Downloaded { bytes, ms });
-        }
-        Ok(())
+        Ok(self.buffers[number].download(&mut *self.devices[device], memory, pages)?)
     }
 }
 

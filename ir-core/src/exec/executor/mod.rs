@@ -13,11 +13,12 @@ use super::compiled::{self, Compiled, KERNEL};
 use super::{Backends, Device, Event, Failure, Launch, Operand, Options, Platform, Stream};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{KernelId, LaunchFacts, Module, NdRange, Table};
-use crate::lower;
+use crate::{lower, optimize};
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use buffers::Buffers;
+use core::time::Duration;
 use hashbrown::HashMap;
 use variants::Variants;
 
@@ -55,17 +56,22 @@ impl<'p> Executor<'p> {
             self.settle()?;
         }
         if self.platform.captures(name, range) {
-            self.capture(&module, range, operands, device)?;
+            let launch = self.capture(&module, range, operands)?;
+            self.platform.captured(launch, &mut *self.devices[device]);
         }
         let facts = compiled::facts(requested, operands, &|number| &self.buffers[number].buffer, limits);
         if !self.variants.entry((device, kernel)).or_default().select(&facts) {
-            self.compile(device, kernel, &module, facts)?;
+            let mut options = self.options.optimize;
+            if self.options.tune {
+                let launch = self.capture(&module, range, operands)?;
+                options.plan = self.platform.choose_plan(&launch, &mut *self.devices[device]);
+            }
+            self.compile(device, kernel, &module, facts, &options)?;
         }
         let function = &module.functions[module.kernels[KERNEL].function];
-        let mut bytes = 0;
         for (index, (operand, &param)) in operands.iter().zip(&function.params).enumerate() {
             if let Some(number) = operand.buffer().filter(|_| !operands[..index].contains(operand)) {
-                bytes += self.send(number, device, function.values[param].name.as_deref().unwrap_or_default())?;
+                self.send(number, device, function.values[param].name.as_deref().unwrap_or_default())?;
             }
         }
 
@@ -74,15 +80,10 @@ impl<'p> Executor<'p> {
         compiled::check_groups(name, &geometry, &limits)?;
         let parameters = compiled.parameters(operands, &|number| Some(self.buffers[number].home?.1), &requested);
         self.busy = Some(device);
-        let ms = if self.options.profile {
-            Some(self.devices[device].time(compiled.program, &geometry, &parameters)?)
-        } else {
-            self.devices[device].launch(compiled.program, &geometry, &parameters)?;
-            None
-        };
+        self.devices[device].launch(compiled.program, &geometry, &parameters)?;
         let written = operands.iter().zip(&compiled.accesses).filter(|(_, access)| access.writes);
         written.filter_map(|(operand, _)| operand.buffer()).for_each(|number| self.buffers[number].invalidate());
-        self.platform.observe(Event::Launched { kernel: name, geometry: requested, bytes, ms });
+        self.platform.observe(Event::Launched { kernel: name });
         // Output appears as the program goes, and each launch has all of the room for it.
         if compiled.prints { self.settle() } else { Ok(()) }
     }
@@ -128,34 +129,35 @@ impl<'p> Executor<'p> {
         Ok(device)
     }
 
-    fn compile(&mut self, device: usize, kernel: KernelId, module: &Module, facts: LaunchFacts) -> Result<(), Failure> {
+    fn compile(
+        &mut self,
+        device: usize,
+        kernel: KernelId,
+        module: &Module,
+        facts: LaunchFacts,
+        options: &optimize::Options,
+    ) -> Result<(), Failure> {
         let (start, variants) = (self.platform.nano_time(), self.variants.entry((device, kernel)).or_default());
         let mut assumed = variants.plan(&facts);
-        let optimized = match compiled::specialized(module, assumed.clone(), &self.options.optimize) {
+        let optimized = match compiled::specialized(module, assumed.clone(), options) {
             // Some kernels cannot be translated without a fact, such as the size of a tile.
             Err(_) if assumed != facts => {
                 assumed = facts.clone();
-                compiled::specialized(module, facts, &self.options.optimize)?
+                compiled::specialized(module, facts, options)?
             }
             outcome => outcome?,
         };
-        let middle = self.platform.nano_time();
+        let time = Duration::from_nanos(self.platform.nano_time().abs_diff(start));
+        self.platform.observe(Event::Optimized { time });
         let program = self.devices[device].compile(&optimized)?;
         if let Some(displaced) = variants.add(assumed, Compiled::new(&optimized, program)) {
             self.devices[device].discard(displaced.program);
         }
-        let (optimize_ms, device_ms) = (milliseconds(middle - start), milliseconds(self.platform.nano_time() - middle));
-        self.platform.observe(Event::Compiled { module: &optimized, optimize_ms, device_ms });
         Ok(())
     }
 
-    fn capture(
-        &mut self,
-        module: &Module,
-        range: &NdRange,
-        operands: &[Operand],
-        device: usize,
-    ) -> Result<(), Failure> {
+    /// A copy of a dispatch and its buffers. It leaves the queue empty.
+    fn capture(&mut self, module: &Module, range: &NdRange, operands: &[Operand]) -> Result<Launch, Failure> {
         self.settle()?;
         let mut numbers: Vec<usize> = operands.iter().filter_map(Operand::buffer).collect();
         numbers.sort_unstable();
@@ -166,12 +168,6 @@ impl<'p> Executor<'p> {
             None => *operand,
         };
         let arguments = operands.iter().map(renumbered).collect();
-        let launch = Launch { module: module.clone(), kernel: KERNEL, range: *range, arguments, buffers };
-        self.platform.captured(launch, &mut *self.devices[device]);
-        Ok(())
+        Ok(Launch { module: module.clone(), kernel: KERNEL, range: *range, arguments, buffers })
     }
-}
-
-fn milliseconds(nanoseconds: i64) -> f64 {
-    nanoseconds as f64 / 1e6
 }

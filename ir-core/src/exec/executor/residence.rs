@@ -69,19 +69,17 @@ impl Resident {
         !self.changed.is_empty()
     }
 
-    /// Gives the bytes moved.
-    pub(super) fn upload(&mut self, device: &mut dyn Device, memory: MemoryId) -> Result<u64, DeviceError> {
+    ///
+    pub(super) fn upload(&mut self, device: &mut dyn Device, memory: MemoryId) -> Result<(), DeviceError> {
         self.changed.sort_unstable();
-        let mut moved = 0;
         for run in self.changed.chunk_by(|page, next| page + 1 == *next) {
             let pages = run[0]..run[0] + run.len();
             let bytes = self.bytes(&pages);
             device.upload(memory, bytes.start, &self.buffer.storage()[bytes.clone()])?;
             self.pages[pages].fill(Page::Clean);
-            moved += bytes.len() as u64;
         }
         self.changed.clear();
-        Ok(moved)
+        Ok(())
     }
 
     /// The pages to fetch when the host needs `page`.
@@ -91,23 +89,22 @@ impl Resident {
         start..self.pages.len().min(start.saturating_add(count))
     }
 
-    /// Fetches those of `pages` that are stale, and gives the bytes moved.
+    /// Fetches those of `pages` that are stale.
     pub(super) fn download(
         &mut self,
         device: &mut dyn Device,
         memory: MemoryId,
         pages: Range<usize>,
-    ) -> Result<u64, DeviceError> {
-        let (mut next, mut moved) = (pages.start, 0);
+    ) -> Result<(), DeviceError> {
+        let mut next = pages.start;
         self.is_all_stale = false;
         while let Some(start) = (next..pages.end).find(|&page| self.pages[page] == Page::Stale) {
             next = (start..pages.end).find(|&page| self.pages[page] != Page::Stale).unwrap_or(pages.end);
             let bytes = self.bytes(&(start..next));
             device.download(memory, bytes.start, &mut self.buffer.storage_mut()[bytes.clone()])?;
             self.pages[start..next].fill(Page::Clean);
-            moved += bytes.len() as u64;
         }
-        Ok(moved)
+        Ok(())
     }
 
     fn bytes(&self, pages: &Range<usize>) -> Range<usize> {
