@@ -1,5 +1,5 @@
 //! The `milliner` command.
 
 fn main() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+    native_runner::cli::main()
 }

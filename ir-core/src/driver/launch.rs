@@ -166,6 +166,23 @@ impl BoundLaunch {
         Ok(exec::Launch { module, kernel, range, arguments, buffers })
     }
 
+    /// The buffer that is passed for a parameter, and the position at which it is first passed.
+    pub fn buffer(&self, name: &str) -> Option<(usize, &Buffer)> {
+        let position = self.arguments.iter().position(|(parameter, _)| parameter == name)?;
+        match &self.arguments[position].1 {
+            Bound::Buffer(described) => Some((position, described)),
+            Bound::Same(earlier) => self.buffer(&self.arguments[*earlier].0),
+            _ => None,
+        }
+    }
+
+    /// What a parameter's buffer holds in the launch that [`Self::allocate`] made.
+    pub fn elements(&self, launch: &exec::Launch, name: &str) -> Option<Array> {
+        let (position, described) = self.buffer(name)?;
+        let Operand::Buffer(number) = launch.arguments[position] else { return None };
+        Some(described.elements(&launch.module.layouts, launch.buffers[number].bytes()))
+    }
+
     /// What the optimiser may assume of this launch.
     pub fn facts(&self, kernel: &Kernel, device: DeviceLimits) -> LaunchFacts {
         let fact = |bound: &Bound, same_as| match bound {

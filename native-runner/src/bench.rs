@@ -1,0 +1,133 @@
+//! Times one dispatch beside its line-for-line translation, and checks that the two agree.
+
+use ir_core::driver::{self, Array};
+use ir_core::exec::{Device, Failure, Launch};
+use ir_core::ir::{Const, FloatMode, Module, Op, Scalar};
+use ir_core::optimize::{Level, Options};
+use serde::Serialize;
+use std::time::{Duration, Instant};
+
+/// A kernel is repeated until it has run this often and this long, ...
+const ENOUGH_RUNS: usize = 10;
+const ENOUGH_MS: f64 = 20.0;
+/// ... or until one of these, which bound the wait for very fast and very slow kernels.
+const MOST_RUNS: usize = 200;
+const PATIENCE: Duration = Duration::from_millis(600);
+/// What a first run costs extra does not show in a kernel this slow, so that one run will do.
+const SLOW_MS: f64 = 2000.0;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Measurement {
+    pub kernel: String,
+    pub device: String,
+    /// With `-O0 --unchecked`.
+    pub literal_ms: f64,
+    pub optimized_ms: f64,
+    pub speedup: f64,
+    /// Whether both gave the same results under `--float exact`.
+    pub agree: bool,
+}
+
+pub fn measure(launch: &Launch, device: &mut dyn Device, options: &Options) -> Result<Measurement, Failure> {
+    let literal = Options { level: Level::Literal, checked: false, ..*options };
+    // The optimised kernel goes first, so that a fault is reported before unchecked code meets it.
+    let optimized_ms = median_ms(launch, device, options)?;
+    let literal_ms = median_ms(launch, device, &literal)?;
+    let mut exact_run = |options: &Options| {
+        let mut launch = launch.clone();
+        launch.run(device, &Options { float: FloatMode::Exact, ..*options }).map(|_| launch)
+    };
+    let agree = agree(&exact_run(options)?, &exact_run(&literal)?);
+    let kernel = launch.module.kernels[launch.kernel].name.clone();
+    let speedup = if optimized_ms > 0.0 { literal_ms / optimized_ms } else { 1.0 };
+    Ok(Measurement { kernel, device: device.name(), literal_ms, optimized_ms, speedup, agree })
+}
+
+pub(crate) fn median_ms(launch: &Launch, device: &mut dyn Device, options: &Options) -> Result<f64, Failure> {
+    let mut warm = None;
+    let mut enough = |times: &[f64]| match times {
+        [] => false,
+        [first] => {
+            warm = Some(Instant::now());
+            *first > SLOW_MS
+        }
+        [_, times @ ..] => {
+            let is_settled = times.len() >= ENOUGH_RUNS && times.iter().sum::<f64>() >= ENOUGH_MS;
+            is_settled || times.len() >= MOST_RUNS || warm.is_some_and(|warm| warm.elapsed() > PATIENCE)
+        }
+    };
+    let mut times = launch.time(device, options, &mut enough)?;
+    let warm_up = usize::from(times.len() > 1);
+    Ok(median(&mut times[warm_up..]))
+}
+
+fn median(times: &mut [f64]) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times.get(times.len().saturating_sub(1) / 2).map_or(0.0, |low| low.midpoint(times[times.len() / 2]))
+}
+
+fn agree(one: &Launch, other: &Launch) -> bool {
+    let (layouts, order_is_open) = (&one.module.layouts, has_tile_ops(&one.module));
+    one.buffers.iter().zip(&other.buffers).all(|(one, other)| {
+        let shape = driver::Buffer::new(one.layout(), one.sizes().into());
+        let elements = |bytes| shape.elements(layouts, bytes);
+        one.bytes() == other.bytes() || are_close(&elements(one.bytes()), &elements(other.bytes()), order_is_open)
+    })
+}
+
+fn has_tile_ops(module: &Module) -> bool {
+    let mut bodies = module.functions.iter().filter_map(|(_, function)| function.region());
+    bodies.any(|body| body.any(&mut |inst| matches!(inst.op, Op::Tile(_))))
+}
+
+/// Whether two arrays differ only where the contract leaves results open: in NaN payloads and, if `order_is_open`, by
+/// rounding. A sum's error follows its terms and not its result, so rounding is measured against the typical element.
+fn are_close(one: &Array, other: &Array, order_is_open: bool) -> bool {
+    let rounding = match one.element {
+        Scalar::Double => 1e-12,
+        Scalar::Float => 1e-4,
+        Scalar::F16 => 2e-3,
+        Scalar::BF16 => 2e-2,
+        _ => return false,
+    };
+    let finite = || values(one).filter(|value| value.is_finite());
+    let typical = finite().map(f64::abs).sum::<f64>() / finite().count().max(1) as f64;
+    let is_close = |(one, other): (f64, f64)| {
+        let is_rounding = order_is_open && one.is_finite() && (one - other).abs() <= rounding * one.abs().max(typical);
+        one.to_bits() == other.to_bits() || one.is_nan() && other.is_nan() || is_rounding
+    };
+    // If the elements are the same, what differs is another member of the buffer.
+    one.bytes != other.bytes && values(one).zip(values(other)).all(is_close)
+}
+
+fn values(array: &Array) -> impl Iterator<Item = f64> {
+    let bits = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    let elements = array.bytes.chunks_exact(array.element.size() as usize);
+    elements.map(move |bytes| Const::from_bits(array.element, bits(bytes)).as_double())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn floats(values: [f32; 2]) -> Array {
+        Array { element: Scalar::Float, shape: vec![2], bytes: values.map(f32::to_le_bytes).concat() }
+    }
+
+    #[test]
+    fn only_what_the_contract_leaves_open_may_differ() {
+        let close = |one, other, order_is_open| are_close(&floats(one), &floats(other), order_is_open);
+        assert!(close([f32::NAN, 1.0], [-f32::NAN, 1.0], false));
+        assert!(!close([0.0, 1.0], [-0.0, 1.0], false));
+        assert!(!close([100.0, 1.0], [100.0, 1.0001], false));
+        assert!(close([100.0, 1.0], [100.0, 1.0001], true));
+        assert!(!close([100.0, 1.0], [100.0, 1.1], true));
+        assert!(!close([f32::INFINITY, 1.0], [5.0, 1.0], true));
+    }
+
+    #[test]
+    fn the_median_ignores_outliers() {
+        assert_eq!(median(&mut [9.0, 1.0, 2.0]), 2.0);
+        assert_eq!(median(&mut [9.0, 1.0, 2.0, 3.0]), 2.5);
+    }
+}

@@ -1,0 +1,62 @@
+//! The `milliner` command. Standard output carries only the result, and all else goes to standard error.
+
+mod arguments;
+mod bench;
+mod check;
+mod devices;
+mod emit;
+mod host;
+mod launch;
+mod profile;
+mod run;
+mod session;
+mod terminal;
+mod test;
+mod watched;
+
+use crate::jit;
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+use std::thread;
+
+/// A command has ended early, and has said why. The number is the process's status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Exit(i32);
+
+impl Exit {
+    /// Nothing reads the output any more.
+    const OUTPUT_CLOSED: Self = Self(0);
+    const PROGRAM: Self = Self(1);
+    const WRONG_CALL: Self = Self(2);
+    const DEVICE: Self = Self(3);
+}
+
+type Outcome<T = ()> = Result<T, Exit>;
+
+pub fn main() -> ExitCode {
+    let Arguments { command } = Arguments::parse();
+    let worker = thread::Builder::new().name("milliner".into()).stack_size(jit::STACK_BYTES);
+    let outcome = match worker.spawn(|| execute(command)) {
+        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(terminal::error(Exit::DEVICE, format!("cannot start a thread: {error}"))),
+    };
+    outcome.map_or_else(|Exit(status)| ExitCode::from(status as u8), |()| ExitCode::SUCCESS)
+}
+
+fn execute(command: Command) -> Outcome {
+    match command {
+        Command::Emit(arguments) => emit::emit(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Test(arguments) => test::test(&arguments),
+        Command::Launch(arguments) => launch::launch(&arguments),
+        Command::Bench(arguments) => bench::bench(&arguments),
+        Command::Devices { json } => devices::devices(json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "milliner", &mut script);
+            terminal::print(String::from_utf8_lossy(&script))
+        }
+    }
+}

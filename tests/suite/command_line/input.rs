@@ -1,0 +1,65 @@
+//! Paths, and source files however they were saved.
+
+use super::{Folder, IMPORTS, squares};
+use crate::harness::finish;
+use std::fs::File;
+
+#[test]
+fn a_file_works_however_it_was_saved() {
+    let plain = squares("Größe").replace("square", "面積") + "\n// ∑ naïve\n";
+    let forms = [
+        format!("\u{feff}{plain}"),
+        plain.replace('\n', "\r\n"),
+        plain.replace('\n', "\r"),
+        plain.replace("    ", "\t"),
+    ];
+    for text in forms {
+        let folder = Folder::new().with("my files/Größe.java", text);
+        finish(folder.command("run --device cpu").arg("my files/Größe.java")).prints("49\n");
+    }
+}
+
+#[test]
+fn an_error_has_the_same_place_under_any_line_ending() {
+    for (mark, newline) in [("", "\n"), ("\u{feff}", "\r\n")] {
+        let text = mark.to_owned() + &squares("A").replace("* GIX()", "* missing").replace('\n', newline);
+        Folder::new().with("A.java", text).run("emit A.java").fails(1).says(["A.java:2:95", "* missing;"]);
+    }
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let folder = Folder::new().with("text", squares("A"));
+    finish(folder.command("run - --device cpu").stdin(File::open(folder.path("text")).unwrap())).prints("49\n");
+}
+
+#[test]
+fn a_lone_file_finds_its_siblings_from_any_folder() {
+    let folder = Folder::new()
+        .with(
+            "src/app/Main.java",
+            "package app; import maths.Squares; class Main { void main() { Squares.main(null); } }",
+        )
+        .with("src/app/Broken.java", "this is not Java")
+        .with("src/maths/Squares.java", format!("package maths; {}", squares("Squares")));
+    folder.run("run src/app/Main.java --device cpu").prints("49\n");
+    finish(folder.command("run Main.java --device cpu").current_dir(folder.path("src/app"))).prints("49\n");
+}
+
+#[test]
+fn several_mains_need_a_choice() {
+    let folder = Folder::new().with("A.java", squares("A")).with("B.java", squares("B")).with("build/B.java", "stale");
+    folder.run("run . --device cpu").fails(2).says(["--main", "candidate: A", "candidate: B"]);
+    folder.run("run . --device cpu --main C").fails(2).says(["`C`", "candidate: A"]);
+    folder.run("run . --device cpu --main B").prints("49\n");
+}
+
+#[test]
+fn finding_nothing_to_do_is_an_error() {
+    let folder = Folder::new().with("Idle.java", format!("{IMPORTS} class Idle {{}}")).with("empty/notes.txt", "");
+    for (command, missing) in [("run", "main"), ("bench", "main"), ("test", "@HatTest"), ("emit", "kernel")] {
+        folder.run(&format!("{command} Idle.java")).fails(1).says([missing]);
+    }
+    folder.run("check empty").fails(2).says(["no Java file in `empty`"]);
+    folder.run("check Absent.java").fails(2).says(["cannot read `Absent.java`"]);
+}
