@@ -1,6 +1,7 @@
 //! The tests that cross crates, one module for each subject. `docs/testing.md` says how to run and add them.
 
 mod command_line;
+mod differential;
 mod harness;
 mod lowering;
 mod programs;
