@@ -19,8 +19,8 @@ public final class Hooks {
     static void stackOverflow() { throw new StackOverflowError(); }
     static void arrayStore(Object value) { throw new ArrayStoreException(value.getClass().getName()); }
 
-    static void classCast(Object value, int id) {
-        throw new ClassCastException(value.getClass().toString() + " cannot be cast to " + classOf(id).toString());
+    static void classCast(int from, int to) {
+        throw new ClassCastException(classOf(from).toString() + " cannot be cast to " + classOf(to).toString());
     }
 
     static void initializerFailed(Throwable cause) {

@@ -19,6 +19,8 @@ pub(super) struct Call {
     pub(super) code: Rc<Code>,
     /// The block about to run; in an outer call, the one whose exit is in progress.
     pub(super) block: BlockId,
+    /// The steps that it has taken.
+    pub(super) steps: u64,
     base: usize,
 }
 
@@ -27,7 +29,7 @@ impl Stack {
         self.base = self.registers.len();
         self.registers.resize(self.base + code.kinds.len(), 0);
         self.write(&code.params, args);
-        self.calls.push(Call { function, code, block: BlockId(0), base: self.base });
+        self.calls.push(Call { function, code, block: BlockId(0), steps: 0, base: self.base });
     }
 
     pub(super) fn pop(&mut self) {

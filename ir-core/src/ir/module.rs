@@ -79,7 +79,7 @@ keywords! {
         NegativeArraySize "negativeArraySize",
         NullPointer "nullPointer",
         DivideByZero "divideByZero",
-        /// `(Object value, int classId)`
+        /// `(int classOfValue, int classId)`
         ClassCast "classCast",
         /// `(Object value)`
         ArrayStore "arrayStore",

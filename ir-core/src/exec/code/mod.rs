@@ -213,7 +213,7 @@ pub enum KernelAction {
         place: Place,
         lanes: u8,
     },
-    /// Prints by the kernel's format of this number.
+    /// Prints by the kernel's format of this number. `args` start with the work-item's three ids.
     Print {
         format: u32,
         args: Vec<Reg>,
@@ -299,8 +299,9 @@ impl Sites {
         self.0.push(Site { function, loc, caller: None })
     }
 
-    /// What `site`, of code into which nothing is inlined, becomes when that code is inlined at `caller`.
+    /// What `site` becomes when its code is inlined at `caller`.
     pub fn inlined(&mut self, site: SiteId, caller: SiteId) -> SiteId {
+        let caller = self.0[site].caller.map_or(caller, |inner| self.inlined(inner, caller));
         self.0.push(Site { caller: Some(caller), ..self.0[site] })
     }
 

@@ -2,9 +2,11 @@
 
 use super::object::{HEADER, MAPPED_BUFFER, MAPPED_BYTES};
 use crate::exec::code::{Kind, kinds};
-use crate::ir::{Builtin, ClassId, Module, Table, Type};
+use crate::ir::{Builtin, ClassId, CoreOp, FuncId, JavaOp, Module, Op, Table, Type};
+use crate::limits::MAX_NESTING;
 use alloc::vec;
 use alloc::vec::Vec;
+use hashbrown::HashSet;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shape {
@@ -51,6 +53,42 @@ pub(super) fn shapes(module: &Module) -> Table<ClassId, Shape> {
         Shape { element: module.classes[class].element.map(|ty| kind_of(module, ty)).or(shape.element), ..shape }
     };
     module.classes.ids().map(shape).collect()
+}
+
+/// The fields, by class and position, that may be written after other code has seen their object. The rest are written
+/// only by constructors that keep `this` to themselves, and have no loop at which native code could take over.
+pub(super) fn changing_fields(module: &Module) -> HashSet<(ClassId, u32)> {
+    let mut is_private = module.functions.side(None);
+    let mut changing = HashSet::new();
+    for (id, function) in module.functions.iter() {
+        let this = function.params.first().filter(|_| keeps_this(module, id, &mut is_private, MAX_NESTING));
+        function.walk(&mut |inst| match inst.op {
+            Op::Java(JavaOp::SetField { object, class, field, .. }) if this != Some(&object) => _ = changing.insert((class, field)),
+            _ => {}
+        });
+    }
+    changing
+}
+
+fn keeps_this(module: &Module, id: FuncId, known: &mut Table<FuncId, Option<bool>>, depth: u32) -> bool {
+    if let Some(answer) = known[id] {
+        return answer;
+    }
+    let function = &module.functions[id];
+    let Some(&this) = function.params.first().filter(|_| function.name == "<init>" && depth > 0) else { return false };
+    let mut keeps = true;
+    function.walk(&mut |inst| {
+        keeps &= match inst.op {
+            Op::Java(JavaOp::For { .. } | JavaOp::While { .. } | JavaOp::Do { .. }) | Op::Core(CoreOp::For { .. } | CoreOp::While { .. }) => false,
+            Op::Java(JavaOp::SetField { value, .. }) => value != this,
+            Op::Java(JavaOp::GetField { .. }) => true,
+            Op::Java(JavaOp::Invoke { callee, ref args, .. }) if args.first() == Some(&this) => {
+                !args[1..].contains(&this) && keeps_this(module, callee, known, depth - 1)
+            }
+            ref op => !op.operands().contains(&this) && op.regions().iter().all(|region| region.result != Some(this)),
+        };
+    });
+    *known[id].insert(keeps)
 }
 
 /// What a field, an element or a static of type `ty` holds.

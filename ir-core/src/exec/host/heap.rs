@@ -61,8 +61,21 @@ impl Heap {
         self.capacity
     }
 
+    /// The scalar at `address`, if that is in the heap.
+    pub fn get(&self, ty: Scalar, address: u64) -> Option<u64> {
+        let bytes = self.bytes.get(usize::try_from(address.checked_sub(self.origin)?).ok()?..)?;
+        Some(read_scalar(ty, bytes.get(..ty.size() as usize)?))
+    }
+
+    /// What is at `offset` in a live object or null, if that can be a `kind`. Code that never runs may ask for anything.
+    pub fn field(&self, object: u64, offset: u32, kind: Kind) -> Option<u64> {
+        let shape = self.shapes.get(ClassId(self.get(Scalar::Int, object).filter(|_| object != 0)? as u32))?;
+        let fits = if kind == Kind::Object { shape.references.contains(&offset) } else { u64::from(offset) < self.size_of(object) };
+        self.get(kind.scalar(), object + u64::from(offset)).filter(|_| fits)
+    }
+
     #[inline]
-    pub fn load(&self, ty: Scalar, address: u64) -> u64 {
+    pub(super) fn load(&self, ty: Scalar, address: u64) -> u64 {
         read_scalar(ty, &self.bytes[(address - self.origin) as usize..])
     }
 

@@ -57,12 +57,13 @@ impl Machine<'_> {
     /// Runs the innermost call until it ends, makes a call, or has no fuel left.
     fn advance(&mut self, fuel: &mut u64) -> Option<Outcome> {
         let ((code, mut at), function) = (self.stack.position()?, self.stack.calls.last()?.function);
+        let depth = self.stack.calls.len() - 1;
         let threshold = self.native.as_ref().map_or(u64::MAX, |native| native.threshold());
         let block = loop {
             let block = &code.blocks[at];
-            if self.heat[function] >= threshold
-                && let Some(from) = block.loop_entry.or((at == BlockId(0)).then_some(at))
-            {
+            // A function that has run long is compiled for good, and a call that has, for once.
+            let entry = Some(at).filter(|&at| at == BlockId(0) && self.heat[function] >= threshold);
+            if let Some(from) = entry.or(block.loop_entry.filter(|_| self.stack.calls[depth].steps >= threshold)) {
                 let (native, registers) = (self.native.clone()?, self.stack.take_registers());
                 return Some(native.finish(self, function, &code, from, &registers));
             }
@@ -74,6 +75,7 @@ impl Machine<'_> {
             }
             let cost = block.steps.len() as u64 + 1;
             self.heat[function] += cost;
+            self.stack.calls[depth].steps += cost;
             *fuel = fuel.saturating_sub(cost);
             let Some(next) = self.stack.follow(block) else { break block };
             at = next;

@@ -7,7 +7,7 @@ use crate::exec::code::{Code, Kind, Sites};
 use crate::ir::{ClassId, FuncId, GlobalId, Module, Scalar, SelectorId, Table};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 pub struct Program {
     pub module: Rc<Module>,
@@ -15,6 +15,7 @@ pub struct Program {
     pub sites: Sites,
     /// String constants and messages.
     pub(super) texts: Vec<Vec<u16>>,
+    pub(super) changing_fields: HashSet<(ClassId, u32)>,
     pub(super) char_array: Option<ClassId>,
     code: Table<FuncId, Option<Rc<Code>>>,
     statics: HashMap<Static, u64>,
@@ -48,8 +49,9 @@ impl Program {
         let heap = Heap::new(classes::shapes(&module), heap_bytes);
         let code = module.functions.side(None);
         let char_array = module.classes.ids().find(|&class| module.classes[class].element == Some(Scalar::Char.into()));
+        let changing_fields = classes::changing_fields(&module);
         let (sites, texts, statics) = Default::default();
-        Self { module, heap, sites, texts, char_array, code, statics, is_full: false }
+        Self { module, heap, sites, texts, changing_fields, char_array, code, statics, is_full: false }
     }
 
     /// `None` if the heap has no room for what the code needs.

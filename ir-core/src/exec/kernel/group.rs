@@ -221,7 +221,7 @@ impl Run<'_> {
                 }
             }
             KernelAction::Print { format, ref args } => {
-                self.kernel.print(&mut self.prints, thread.item, format, &stack.read(args))
+                self.kernel.print(&mut self.prints, format, &stack.read(args))
             }
         }
         Ok(0)

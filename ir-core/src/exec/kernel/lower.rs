@@ -113,6 +113,7 @@ impl<'a> Device<'a> {
             GpuOp::Print { ref format, ref args } => {
                 let args = self.lowering.all_regs(args);
                 let types = args.iter().map(|&arg| self.lowering.out.kind(arg).scalar()).collect();
+                let args = [&self.item(&[])[..], &args].concat();
                 self.act(&[], KernelAction::Print { format: self.code.formats.len() as u32, args });
                 self.code.formats.push((format.clone(), types));
             }
@@ -130,12 +131,17 @@ impl<'a> Device<'a> {
             Check::NotNull => (self.lowering.out.compare_to(CompareOp::Ne, value, 0), Violation::NullReference),
         };
         let after = self.lowering.out.detour(is_fine);
-        let item = [Axis::X, Axis::Y, Axis::Z].map(|axis| match item.get(axis as usize) {
-            Some(&id) => self.reg(id),
-            None => self.lowering.out.value(Kind::INT, Action::Kernel(KernelAction::Id(IdKind::Global, axis))),
-        });
+        let item = self.item(item);
         self.lowering.out.end(Exit::Fault { violation, item });
         self.lowering.out.block = after;
+    }
+
+    /// The three ids `given`, or else the thread's own.
+    fn item(&mut self, given: &[Value]) -> [Reg; 3] {
+        [Axis::X, Axis::Y, Axis::Z].map(|axis| match given.get(axis as usize) {
+            Some(&id) => self.reg(id),
+            None => self.lowering.out.value(Kind::INT, Action::Kernel(KernelAction::Id(IdKind::Global, axis))),
+        })
     }
 
     /// The places of the scalars `lanes`, from `base[index]` on.

@@ -95,7 +95,9 @@ impl KernelCode {
         Fault { kernel: self.name.clone(), kind, item, trace: self.sites.trace(&self.module, stack) }
     }
 
-    pub fn print(&self, prints: &mut Prints, item: [u32; 3], format: u32, args: &[u64]) {
+    /// `values` are the work-item's three ids, then the format's arguments.
+    pub fn print(&self, prints: &mut Prints, format: u32, values: &[u64]) {
+        let (item, args) = ([0, 1, 2].map(|axis| values[axis] as u32), &values[3..]);
         let (format, types) = &self.formats[format as usize];
         prints.bytes += 16 + 8 * args.len();
         if prints.bytes > MAX_PRINTED_BYTES {

@@ -78,7 +78,8 @@ impl Host<'_> {
             }
             JavaOp::GetField { object, class, field } => {
                 let (place, kind) = (self.field(object, class, field), self.kind(result?));
-                return Some(self.lowering.out.load(kind, place));
+                let is_constant = !self.program.changing_fields.contains(&(class, field));
+                return Some(self.lowering.out.value(kind, Action::Load { ty: kind.scalar(), place, is_constant }));
             }
             JavaOp::SetField { object, class, field, value } => {
                 let place = self.field(object, class, field);

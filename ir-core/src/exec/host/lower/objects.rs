@@ -145,8 +145,8 @@ impl Host<'_> {
         if let Some(class) = object_class(to) {
             let fits = self.is_instance(object, class, true);
             let after = self.lowering.out.detour(fits);
-            let number = self.class_number(class);
-            self.throw(Hook::ClassCast, &[object, number]);
+            let classes = [self.class_of(object), self.class_number(class)];
+            self.throw(Hook::ClassCast, &classes);
             self.lowering.out.block = after;
         }
         object
