@@ -63,7 +63,9 @@ pub(super) fn changing_fields(module: &Module) -> HashSet<(ClassId, u32)> {
     for (id, function) in module.functions.iter() {
         let this = function.params.first().filter(|_| keeps_this(module, id, &mut is_private, MAX_NESTING));
         function.walk(&mut |inst| match inst.op {
-            Op::Java(JavaOp::SetField { object, class, field, .. }) if this != Some(&object) => _ = changing.insert((class, field)),
+            Op::Java(JavaOp::SetField { object, class, field, .. }) if this != Some(&object) => {
+                _ = changing.insert((class, field))
+            }
             _ => {}
         });
     }
@@ -79,7 +81,8 @@ fn keeps_this(module: &Module, id: FuncId, known: &mut Table<FuncId, Option<bool
     let mut keeps = true;
     function.walk(&mut |inst| {
         keeps &= match inst.op {
-            Op::Java(JavaOp::For { .. } | JavaOp::While { .. } | JavaOp::Do { .. }) | Op::Core(CoreOp::For { .. } | CoreOp::While { .. }) => false,
+            Op::Java(JavaOp::For { .. } | JavaOp::While { .. } | JavaOp::Do { .. })
+            | Op::Core(CoreOp::For { .. } | CoreOp::While { .. }) => false,
             Op::Java(JavaOp::SetField { value, .. }) => value != this,
             Op::Java(JavaOp::GetField { .. }) => true,
             Op::Java(JavaOp::Invoke { callee, ref args, .. }) if args.first() == Some(&this) => {

@@ -70,7 +70,11 @@ impl Heap {
     /// What is at `offset` in a live object or null, if that can be a `kind`. Code that never runs may ask for anything.
     pub fn field(&self, object: u64, offset: u32, kind: Kind) -> Option<u64> {
         let shape = self.shapes.get(ClassId(self.get(Scalar::Int, object).filter(|_| object != 0)? as u32))?;
-        let fits = if kind == Kind::Object { shape.references.contains(&offset) } else { u64::from(offset) < self.size_of(object) };
+        let fits = if kind == Kind::Object {
+            shape.references.contains(&offset)
+        } else {
+            u64::from(offset) < self.size_of(object)
+        };
         self.get(kind.scalar(), object + u64::from(offset)).filter(|_| fits)
     }
 

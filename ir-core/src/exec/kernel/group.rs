@@ -220,9 +220,7 @@ impl Run<'_> {
                     return Err(FaultKind::BrokenPromise("a vector is aligned"));
                 }
             }
-            KernelAction::Print { format, ref args } => {
-                self.kernel.print(&mut self.prints, format, &stack.read(args))
-            }
+            KernelAction::Print { format, ref args } => self.kernel.print(&mut self.prints, format, &stack.read(args)),
         }
         Ok(0)
     }
