@@ -20,5 +20,4 @@ pub mod safety;
 pub mod source;
 pub mod span;
 pub mod syntax;
-pub mod tile;
 pub mod verify;

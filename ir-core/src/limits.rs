@@ -52,3 +52,6 @@ pub const MAX_PRIVATE_BYTES: u64 = 512 << 10;
 
 /// The instructions of one kernel once its calls are inlined.
 pub const MAX_INLINED_SIZE: usize = 200_000;
+
+/// The elements of one tile.
+pub const MAX_TILE_ELEMENTS: u32 = 1 << 18;

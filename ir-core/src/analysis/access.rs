@@ -3,7 +3,9 @@
 //! What is done through a reference is also done through every reference that it may have come from: its base, the
 //! values written to its variable, the arguments of its parameter. Reading a buffer's size does not count.
 
-use crate::ir::{CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, KernelId, Module, Op, TileOp, Type, Value, Var};
+use crate::ir::{
+    AddedParam, CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, KernelId, Module, Op, TileOp, Type, Value, Var,
+};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
@@ -47,6 +49,14 @@ impl Accesses {
         let mut graph = Graph::default();
         for (id, function) in module.functions.iter() {
             function.walk(&mut |inst| graph.add(module, id, function, inst));
+        }
+        for kernel in module.kernels.values() {
+            for added in &kernel.added {
+                if let AddedParam::TensorMap { map } = added {
+                    let buffer = module.functions[kernel.function].params.get(map.argument as usize);
+                    graph.uses.extend(buffer.map(|&buffer| ((kernel.function, Holder::Value(buffer)), Access::READ)));
+                }
+            }
         }
         let plain = graph.spread(graph.uses.clone());
         Self { found: graph.spread([&graph.uses[..], &graph.atomics].concat()), plain }

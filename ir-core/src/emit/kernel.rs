@@ -2,20 +2,25 @@
 
 use super::manifest::{
     AccessMode, Element, Grid, KernelManifest, MANIFEST_VERSION, MemberLayout, Parameter, Role, StructLayout,
+    TensorMapRole,
 };
 use super::{Target, Unit, names};
 use crate::analysis::access::Access;
 use crate::ir::{
     AddedParam, Argument, BUFFER_ALIGNMENT, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Op, Pointee, Scalar,
-    Space, Type,
+    Space, TensorMap, Type, Value,
 };
 use crate::safety::{Barriers, ReportLayout};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use hashbrown::HashMap;
 
 /// The local memory through which an OpenCL group compares its barriers.
 const VOTE_BYTES: u64 = 8;
+
+/// The most shared memory that CUDA C may declare with a size.
+const STATIC_LOCAL_BYTES: u64 = 48 << 10;
 
 pub(super) struct Entry<'a> {
     pub kernel: &'a Kernel,
@@ -23,7 +28,14 @@ pub(super) struct Entry<'a> {
     pub barriers: Barriers,
     /// For each parameter, whether it is a `restrict` pointer.
     pub is_restrict: Vec<bool>,
+    pub dynamic: Option<DynamicMemory>,
     accesses: Vec<Access>,
+}
+
+/// Local memory that is too large to declare, as parts of one block that the launch provides.
+pub(super) struct DynamicMemory {
+    pub bytes: u64,
+    pub offsets: HashMap<Value, u64>,
 }
 
 impl<'a> Entry<'a> {
@@ -45,8 +57,13 @@ impl<'a> Entry<'a> {
             is_pointer && buffer(index).is_some() && (is_private || same().all(|other| !accesses[other].writes))
         };
         let is_restrict = (0..accesses.len()).map(is_restrict).collect();
+        let mut offsets = HashMap::new();
+        let bytes = local_memory(unit, function, 0, &mut |allocation, offset| offsets.extend([(allocation, offset)]));
+        let dynamic =
+            (unit.target == Target::Cuda && bytes > STATIC_LOCAL_BYTES).then_some(DynamicMemory { bytes, offsets });
         Self {
             kernel,
+            dynamic,
             symbol,
             barriers: function.region().map_or(Barriers::Plain, Barriers::of),
             is_restrict,
@@ -66,6 +83,11 @@ impl<'a> Entry<'a> {
 
     /// What makes the compiler leave room for the group, however many registers it would like.
     pub(super) fn attribute(&self, target: Target) -> Option<String> {
+        // Warpgroups can trade registers only if the compiler knows how many each starts with.
+        let has_pipeline = self.kernel.added.iter().any(|added| matches!(added, AddedParam::TensorMap { .. }));
+        if let Some(geometry) = self.kernel.geometry.filter(|_| has_pipeline) {
+            return Some(format!("__launch_bounds__({}, 1)", geometry.group_size()));
+        }
         let largest = self
             .kernel
             .facts
@@ -96,7 +118,8 @@ impl<'a> Entry<'a> {
                 .collect(),
             parameters,
             layouts: layouts(unit, function),
-            local_memory: local_memory(unit, function, votes),
+            local_memory: local_memory(unit, function, votes, &mut |_, _| {}),
+            dynamic_local_memory: self.dynamic.as_ref().map_or(0, |dynamic| dynamic.bytes),
             grid: match self.kernel.geometry {
                 Some(geometry) => Grid::Fixed { groups: geometry.groups(), group: geometry.group },
                 None => Grid::Range { rounds_up: self.kernel.has_barrier },
@@ -104,11 +127,24 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// What the parameter at `index` is, if the Java method does not have it.
+    pub(super) fn added(&self, function: &Function, index: usize) -> Option<&AddedParam> {
+        self.kernel.added.get((index + self.kernel.added.len()).checked_sub(function.params.len())?)
+    }
+
     fn parameter(&self, unit: &Unit, function: &Function, index: usize) -> Parameter {
         let slot = &function.values[function.params[index]];
-        let added =
-            (index + self.kernel.added.len()).checked_sub(function.params.len()).map(|added| &self.kernel.added[added]);
-        let role = match (added, slot.ty) {
+        let role = match (self.added(function, index), slot.ty) {
+            (Some(&AddedParam::TensorMap { map: TensorMap { argument, offset, rows, columns, stride } }), _) => {
+                Role::TensorMap(TensorMapRole {
+                    buffer: argument,
+                    offset,
+                    rows,
+                    columns,
+                    stride,
+                    box_side: TensorMap::BOX,
+                })
+            }
             (Some(&AddedParam::GlobalSize { axis }), _) => Role::GlobalSize { axis },
             (_, Type::Ptr { pointee, .. }) => Role::Buffer {
                 ty: element(unit, pointee),
@@ -158,13 +194,15 @@ fn vector_bytes(unit: &Unit) -> u64 {
     widest
 }
 
-fn local_memory(unit: &Unit, function: &Function, first: u64) -> u64 {
+/// The end of the local allocations, if they start at `first`. `place` is told where each lies.
+fn local_memory(unit: &Unit, function: &Function, first: u64, place: &mut dyn FnMut(Value, u64)) -> u64 {
     let mut end = first;
     function.walk(&mut |inst| {
         if let (&Op::Gpu(GpuOp::Alloc { count, align }), Some(result)) = (&inst.op, inst.result)
             && let Type::Ptr { space: Space::Local, pointee } = function.type_of(result)
         {
             let start = end.checked_next_multiple_of(align.max(1).into()).unwrap_or(u64::MAX);
+            place(result, start);
             end = start.saturating_add(pointee.size(&unit.module.layouts).saturating_mul(count.into()));
         }
     });

@@ -23,8 +23,11 @@ pub struct KernelManifest {
     pub parameters: Vec<Parameter>,
     /// The structs that the parameters name, each after those that it holds.
     pub layouts: Vec<StructLayout>,
-    /// The bytes of local memory that the code declares. The host adds none.
+    /// The bytes of local memory that a group uses.
     pub local_memory: u64,
+    /// How many of those a CUDA launch must ask for as dynamic shared memory. It is 0 unless they pass 48 KiB, and
+    /// the function's `MAX_DYNAMIC_SHARED_SIZE_BYTES` must then be raised first.
+    pub dynamic_local_memory: u64,
     pub grid: Grid,
 }
 
@@ -59,9 +62,26 @@ pub enum Role {
     },
     /// An `int`: the requested number of work-items along an axis.
     GlobalSize { axis: Axis },
+    /// A `CUtensorMap`, by value.
+    TensorMap(TensorMapRole),
     /// A pointer to `bytes` of global memory, of which the host zeroes the first `header_bytes` before each launch. The
     /// kernel faulted if the first `int` is then not zero.
     Report { bytes: u64, header_bytes: u64 },
+}
+
+/// For `cuTensorMapEncodeTiled`: a row-major F16 matrix, with the 128-byte swizzle and zeros past its edges.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TensorMapRole {
+    /// The number of the parameter that points to its buffer, and the bytes from there to its first element.
+    pub buffer: u32,
+    pub offset: u64,
+    pub rows: u32,
+    pub columns: u32,
+    /// In elements.
+    pub stride: u32,
+    /// Boxes are square.
+    pub box_side: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

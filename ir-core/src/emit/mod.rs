@@ -9,6 +9,7 @@ mod prelude;
 mod source_map;
 mod statement;
 mod target;
+mod tensor;
 mod types;
 
 pub use source_map::{Mapping, SourceMap};
@@ -101,7 +102,9 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
 
     let mut page = Page::default();
     page.write(&header(&unit, &emitted));
-    for definition in prelude::needed(target, &unit.types.definitions, &body.text) {
+    let mut generated = unit.types.definitions;
+    generated.extend(tensor::definitions(&body.text));
+    for definition in prelude::needed(target, &generated, &body.text) {
         page.write("");
         page.write(&definition);
     }

@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 
 const CUDA: &str = include_str!("prelude/cuda.h");
+const TENSOR: &str = include_str!("prelude/tensor.h");
 const OPENCL: &str = include_str!("prelude/opencl.h");
 const COMMON: &str = include_str!("prelude/common.h");
 
@@ -20,16 +21,16 @@ pub(super) struct Definition {
 
 /// The helpers' names on every target.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    [CUDA, OPENCL, COMMON].into_iter().flat_map(paragraphs).map(|(name, _)| name)
+    [CUDA, TENSOR, OPENCL, COMMON].into_iter().flat_map(paragraphs).map(|(name, _)| name)
 }
 
 /// The text of the helpers, and then of the `types`, that `code` needs.
 pub(super) fn needed(target: Target, types: &[Definition], code: &str) -> Vec<String> {
-    let own = match target {
-        Target::Cuda => CUDA,
-        Target::OpenCl => OPENCL,
+    let own: &[_] = match target {
+        Target::Cuda => &[CUDA, TENSOR, COMMON],
+        Target::OpenCl => &[OPENCL, COMMON],
     };
-    let mut all: Vec<(&str, &str)> = paragraphs(own).chain(paragraphs(COMMON)).collect();
+    let mut all: Vec<(&str, &str)> = own.iter().copied().flat_map(paragraphs).collect();
     all.extend(types.iter().map(|ty| (ty.name.as_str(), ty.text.as_str())));
     let mut named: HashSet<&str> = identifiers(code).collect();
     let mut needed = Vec::new();

@@ -30,7 +30,7 @@ pub use dialect::core::{Case, CoreOp, Edge};
 pub use dialect::gpu::{AtomicOp, Axis, Check, GpuOp, IdKind, ShuffleMode};
 pub use dialect::host::{HostOp, Intrinsic};
 pub use dialect::java::{BinaryOp, CompareOp, JavaOp, MathOp, UnaryOp};
-pub use dialect::tile::{CudaOp, TileArithmetic, TileOp, Window};
+pub use dialect::tile::{CudaOp, TensorMap, TileArithmetic, TileOp, Window};
 pub use function::{Block, BlockId, Body, Def, FuncId, Function, Inst, Label, Region, Slot, Value, Var};
 pub use launch::{Argument, DeviceLimits, Geometry, LaunchFacts, NdRange, WARP_SIZE};
 pub use layout::{BUFFER_ALIGNMENT, Extent, Layout, LayoutId, Member};

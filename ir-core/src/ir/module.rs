@@ -2,7 +2,7 @@
 
 use super::{
     Axis, Class, ClassId, FuncId, Function, Geometry, Global, GlobalId, LaunchFacts, Layout, LayoutId, Selector,
-    SelectorId, Table, TupleId, Type,
+    SelectorId, Table, TensorMap, TupleId, Type,
 };
 use crate::span::{FileId, Span};
 use alloc::string::String;
@@ -156,6 +156,8 @@ variants! {
     AddedParam {
         /// An `int`: the requested number of work-items along an axis.
         GlobalSize "global_size" { axis: Axis },
+        /// Made by the host and passed by value, although its type is a pointer.
+        TensorMap "tensor_map" { map: TensorMap },
         /// Global memory in which a kernel records its fault and what it prints.
         Report "report",
     }

@@ -6,6 +6,7 @@ mod mapping;
 mod pipeline;
 mod remark;
 mod scalar;
+mod tile;
 mod unit;
 
 pub use remark::Remark;

@@ -1,7 +1,7 @@
 //! The order of the passes.
 
 use super::unit::{Remarks, Unit};
-use super::{Level, Options, Remark, mapping, scalar};
+use super::{Level, Options, Remark, mapping, scalar, tile};
 use crate::analysis::calls::Calls;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{DeviceLimits, Function, KernelId, Module};
@@ -39,7 +39,9 @@ impl<'a> Pipeline<'a> {
         }
         let has_facts = self.module.kernels.values().any(|kernel| kernel.facts.is_some());
         for kernel in self.module.kernels.ids() {
-            if level == Level::Full && has_facts && self.specialise(kernel) {
+            if tile::uses_tiles(self.module, self.module.kernels[kernel].function) {
+                self.lower_tiles(kernel)?;
+            } else if level == Level::Full && has_facts && self.specialise(kernel) {
                 self.tune(kernel);
             }
         }
@@ -56,6 +58,16 @@ impl<'a> Pipeline<'a> {
         for kernel in needy.map(|(id, _)| id).collect::<Vec<_>>() {
             self.on_module("inline", |module| scalar::inline(module, module.kernels[kernel].function));
         }
+    }
+
+    /// Tiles have no line-for-line translation, so every level does this.
+    fn lower_tiles(&mut self, kernel: KernelId) -> Result<(), Diagnostic> {
+        if !self.specialise(kernel) {
+            let function = &self.module.functions[self.module.kernels[kernel].function];
+            let message = format!("`{}` works on tiles, and is too large for its calls to be inlined", function.name);
+            return Err(Diagnostic::error(function.span, message));
+        }
+        self.on_kernel(kernel, "tile", tile::lower)
     }
 
     /// Makes the kernel one simplified function, if it is not too large.

@@ -12,6 +12,7 @@ mod ops;
 mod scopes;
 mod stages;
 mod tables;
+mod tile;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Inst, Module, Type, Value, text};

@@ -17,7 +17,7 @@ pub(super) fn check(context: Context, inst: &Inst) -> Checked {
         Op::Java(op) => java(context, op, found)?,
         Op::Gpu(op) => device::gpu(context, op, found)?,
         Op::Host(op) => host::host(context, op, found)?,
-        Op::Tile(_) => return crate::tile::check_types(context.function, inst),
+        Op::Tile(_) => return super::tile::check_types(context.function, inst),
     };
     require(fits(found, wanted), "the result has the wrong type")
 }

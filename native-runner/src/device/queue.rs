@@ -50,7 +50,7 @@ impl<D: Driver> Queue<D> {
 
     /// From the cache if it is there and the driver takes it.
     fn kernel(&self, code: &str, manifest: &KernelManifest) -> driver::Result<D::Kernel> {
-        let load = |binary: &[u8]| self.driver.load(binary, &manifest.symbol, 0);
+        let load = |binary: &[u8]| self.driver.load(binary, &manifest.symbol, manifest.dynamic_local_memory as u32);
         let options = &manifest.compiler_options;
         let key =
             Key::of([&self.driver.properties().compiler, code].into_iter().chain(options.iter().map(String::as_str)));
@@ -78,8 +78,14 @@ impl<D: Driver> Queue<D> {
         }
         let report = self.reports.prepare(&self.driver, reporter.as_ref())?;
         let mut given = parameters.iter();
-        let pass = |role: &Role| match role {
-            Role::Report { .. } => report.map(driver::Parameter::Memory),
+        let pass = |role| match role {
+            &Role::Report { .. } => report.map(driver::Parameter::Memory),
+            Role::TensorMap(matrix) => match *parameters.get(matrix.buffer as usize)? {
+                Parameter::Memory(memory) => {
+                    Some(driver::Parameter::TensorMap(self.memories.get(memory.0 as usize)?, matrix))
+                }
+                _ => None,
+            },
             _ => match (role, *given.next()?) {
                 (Role::Buffer { .. }, Parameter::Memory(memory)) => {
                     self.memories.get(memory.0 as usize).map(driver::Parameter::Memory)

@@ -82,6 +82,13 @@ impl Printer<'_> {
     fn alloc(&mut self, inst: &Inst, count: u32, align: u32) {
         let (Some(result), Type::Ptr { space, pointee }) = (inst.result, self.result_type(inst)) else { return };
         let name = self.name_value(result, if space == Space::Local { "shared" } else { "array" });
+        if let Some((block, offset)) =
+            self.dynamic.as_ref().and_then(|(block, parts)| Some((block, parts.offsets.get(&result)?)))
+        {
+            let ty = self.unit.types.pointee(pointee);
+            self.declare_storage(format!("{ty} *{name} = ({ty} *)({block} + {offset});"));
+            return self.bind(result, Expr::name(name));
+        }
         let is_single = count == 1 && matches!(pointee, Pointee::Struct { .. });
         let storage = if space == Space::Local { self.spelling.local } else { "" };
         let extent = if is_single { String::new() } else { format!("[{}]", count.max(1)) };

@@ -5,11 +5,12 @@ mod control;
 mod faults;
 mod folding;
 mod memory;
+mod tensor;
 mod usage;
 mod vector;
 
 use super::expression::{Expr, Form, Level};
-use super::kernel::Entry;
+use super::kernel::{DynamicMemory, Entry};
 use super::names::Namer;
 use super::statement::{Line, Origin, Statement};
 use super::target::Spelling;
@@ -17,7 +18,9 @@ use super::types::{declaration, tuple_field};
 use super::{Target, Unit};
 use crate::analysis::access::Holder;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, Loc, Op, Table, Type, Value, Var, text};
+use crate::ir::{
+    AddedParam, CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, Loc, Op, Table, TileOp, Type, Value, Var, text,
+};
 use crate::safety::ReportLayout;
 use crate::span::Span;
 use alloc::format;
@@ -46,6 +49,8 @@ struct Printer<'a> {
     /// The enclosing loops, switches and blocks, outermost first.
     exits: Vec<Exit>,
     faults: Option<Faults>,
+    /// The name of the block of dynamic local memory, and its parts.
+    dynamic: Option<(String, &'a DynamicMemory)>,
     /// The statements of the region that is being printed.
     out: Vec<Statement>,
     /// Declarations that go to the top of the function, and whether new ones do.
@@ -74,6 +79,7 @@ pub(super) fn print(unit: &Unit, namer: &mut Namer, id: FuncId, entry: Option<&E
         folding: Folding::new(function),
         exits: Vec::new(),
         faults: None,
+        dynamic: None,
         out: Vec::new(),
         hoisted: Vec::new(),
         hoists: false,
@@ -81,6 +87,11 @@ pub(super) fn print(unit: &Unit, namer: &mut Namer, id: FuncId, entry: Option<&E
         error: None,
     };
     let head = Line { text: printer.signature(entry), origin: Origin::of(function.span) };
+    if let Some(dynamic) = entry.and_then(|entry| entry.dynamic.as_ref()) {
+        let name = printer.namer.lasting("sharedMemory");
+        printer.hoisted.push(Statement::Line(Line::bare(format!("extern __shared__ __align__(1024) char {name}[];"))));
+        printer.dynamic = Some((name, dynamic));
+    }
     let insts = match region.insts.split_last() {
         Some((Inst { op: Op::Java(JavaOp::Return { value: None }), .. }, before)) => before,
         _ => &region.insts,
@@ -98,6 +109,9 @@ impl Printer<'_> {
             let name = self.name_value(param, "parameter");
             let mut ty = self.type_name(Holder::Value(param));
             match entry {
+                Some(entry) if matches!(entry.added(self.function, index), Some(AddedParam::TensorMap { .. })) => {
+                    ty = "const __grid_constant__ TensorMap".into();
+                }
                 Some(entry) if entry.is_restrict[index] => ty += self.spelling.restrict,
                 Some(_) if self.type_of(param) == Type::BOOL => ty = self.spelling.stored_bool.into(),
                 _ => {}
@@ -142,6 +156,7 @@ impl Printer<'_> {
             Op::Gpu(GpuOp::Print { args, .. }) => self.print(inst, args),
             Op::Gpu(GpuOp::Barrier { checked }) => self.barrier(inst, *checked),
             Op::Gpu(op) => self.gpu(inst, op),
+            Op::Tile(TileOp::Cuda { op }) if self.target == Target::Cuda => self.cuda(inst, op),
             Op::Tile(_) | Op::Host(_) => self.unprintable(inst),
         }
     }

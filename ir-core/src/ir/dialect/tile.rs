@@ -4,10 +4,10 @@ use crate::ir::Value;
 use alloc::vec::Vec;
 
 variants! {
-    /// A tile holds floats. Its shape is not in its type: `tile::lower` infers it once the launch is known. Where an
+    /// A tile holds floats. Its shape is not in its type: the optimiser infers it once the launch is known. Where an
     /// op takes `axes`, an `int` stands for a list of one. A `tensor` points to a buffer with one bound array.
     ///
-    /// No pass before that lowering may move, merge or drop these ops, or the variables that hold tiles.
+    /// No pass before their lowering may move, merge or drop these ops, or the variables that hold tiles.
     TileOp {
         /// An `int` for each axis: a shape, a position, or an order of axes.
         Axes "axes" { values: Vec<Value> },
@@ -98,7 +98,7 @@ variants! {
         WarpMma "warp_mma" { sums: Value, "," at: Value, "," a: Vec<Value>, "," b: Vec<Value> },
         /// `wgmma` on 64 by `columns` sums, 16 deep. `a` and `b` are descriptors of F16 matrices in local memory,
         /// whose rows run along the depth unless they are `across` it.
-        GroupMma "group_mma" { sums: Value, columns: u32, "," a: Value, a_across: bool, "," b: Value, b_across: bool },
+        GroupMma "group_mma" { sums: Value, at: u32, columns: u32, "," a: Value, a_across: bool, "," b: Value, b_across: bool },
         /// Comes before a batch of `GroupMma`s.
         GroupFence "group_fence",
         /// Ends the batch.
@@ -116,11 +116,35 @@ variants! {
         GateWait "gate_wait" { gate: Value, "," parity: Value },
         /// Starts to copy one box of a tensor map, a kernel parameter, and counts its bytes at `gate`.
         CopyBox "copy_box" { to: Value, "=" map: Value, "," row: Value, "," column: Value, "," gate: Value },
+        WarpBarrier "warp_barrier",
         /// A barrier for the first `threads` threads of the group.
         PartBarrier "part_barrier" { threads: u32 },
         /// Gives each thread of this warpgroup `count` registers.
         Registers "registers" { count: u32, more: bool },
     }
+}
+
+record! {
+    /// A row-major F16 matrix in a buffer, as Hopper's copy engine sees it. It is read in square boxes, which are
+    /// swizzled over 128 bytes and hold zeros past the matrix's edges.
+    #[derive(Copy, Eq)]
+    TensorMap {
+        /// The kernel's parameter that points to the buffer.
+        argument: u32,
+        /// Bytes from that pointer to the first element.
+        offset: u64,
+        rows: u32,
+        columns: u32,
+        /// Elements from one row to the next.
+        stride: u32,
+    }
+}
+
+impl TensorMap {
+    /// The rows and the columns of a box.
+    pub const BOX: u32 = 64;
+    /// The most rows or columns, which leaves room in an `int` for positions outside them.
+    pub const MAX_EXTENT: u32 = 1 << 29;
 }
 
 impl TileOp {

@@ -4,6 +4,7 @@ pub mod cuda;
 pub mod opencl;
 
 use ir_core::emit::Target;
+use ir_core::emit::manifest::TensorMapRole;
 use ir_core::ir::{DeviceLimits, Geometry};
 use std::time::Duration;
 
@@ -73,6 +74,8 @@ pub enum Parameter<'a, Memory> {
         size: u32,
     },
     Memory(&'a Memory),
+    /// Only CUDA code has these.
+    TensorMap(&'a Memory, &'a TensorMapRole),
     Null,
 }
 

@@ -184,6 +184,7 @@ impl Driver for OpenCl {
                     Parameter::Scalar { bits, size: 4 } => kernel.set_arg(index, &(bits as u32)),
                     Parameter::Scalar { bits, .. } => kernel.set_arg(index, &bits),
                     Parameter::Memory(memory) => kernel.set_arg(index, &memory.buffer.get()),
+                    Parameter::TensorMap(..) => return Err(Error::Failed("OpenCL has no tensor maps".into())),
                     Parameter::Null => kernel.set_arg::<cl_mem>(index, &ptr::null_mut()),
                 }?;
             }

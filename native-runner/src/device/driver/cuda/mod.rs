@@ -3,6 +3,7 @@
 mod handles;
 pub mod nvrtc;
 mod staging;
+mod tensor_map;
 
 pub use handles::{Event, Kernel, Memory};
 
@@ -135,18 +136,19 @@ impl Driver for Cuda {
     }
 
     unsafe fn launch(&self, &Launch { kernel, geometry, parameters }: &Launch<Self>) -> Result<()> {
-        // The driver reads each parameter's own size from its slot, and every CUDA host is little-endian.
-        let mut slots: SmallVec<[u64; 16]> = parameters
-            .iter()
-            .map(|parameter| match parameter {
-                Parameter::Scalar { bits, .. } => *bits,
-                Parameter::Memory(memory) => memory.address(),
-                Parameter::Null => 0,
-            })
-            .collect();
+        // The driver reads each parameter's own size from its slot, which has room for the largest kind. Every
+        // CUDA host is little-endian.
+        let slot = |bits| sys::CUtensorMap { opaque: [bits; 16] };
+        self.context.enter()?;
+        let slots = parameters.iter().map(|parameter| match parameter {
+            Parameter::Scalar { bits, .. } => Ok(slot(*bits)),
+            Parameter::Memory(memory) => Ok(slot(memory.address())),
+            Parameter::TensorMap(memory, matrix) => tensor_map::encode(memory, matrix),
+            Parameter::Null => Ok(slot(0)),
+        });
+        let mut slots: SmallVec<[_; 16]> = slots.collect::<Result<_>>()?;
         let mut pointers: SmallVec<[*mut c_void; 16]> = slots.iter_mut().map(|slot| (&raw mut *slot).cast()).collect();
         let (grid, block) = (geometry.groups().into(), geometry.group.into());
-        self.context.enter()?;
         // SAFETY: the caller vouches for the parameters, and the slots outlive the call, which copies them.
         Ok(unsafe {
             api::launch_kernel(

@@ -1,9 +1,9 @@
-//! The verifier's rules for tile ops.
+//! The types of tile ops.
 
 use crate::ir::{CudaOp, Function, Inst, Op, Pointee, Scalar, Space, TileOp, Type, Value, Window};
 
 /// Whether the operands and the result of a tile op have the types that it needs. Shapes are checked by the lowering.
-pub fn check_types(function: &Function, inst: &Inst) -> Result<(), &'static str> {
+pub(super) fn check_types(function: &Function, inst: &Inst) -> Result<(), &'static str> {
     let Op::Tile(op) = &inst.op else { return Ok(()) };
     let types = Types(function);
     let (operands_fit, result) = match op {
@@ -83,6 +83,7 @@ impl Types<'_> {
                 ints(&[to, row, column, gate]) && self.0.params.contains(&map)
             }
             CudaOp::GroupFence
+            | CudaOp::WarpBarrier
             | CudaOp::GroupCommit
             | CudaOp::GroupWait { .. }
             | CudaOp::PartBarrier { .. }

@@ -1,0 +1,158 @@
+//! Lowers the `tile` dialect to the `gpu` dialect, once shapes are known.
+//!
+//! Both of HAT's APIs become one kind of program, in which a *block* reads, combines and writes whole tiles. On a GPU,
+//! neighbouring blocks merge into larger ones, and each is spread over a *team* of threads. Elsewhere one thread runs it.
+
+mod blocks;
+mod definitions;
+mod fragments;
+mod layout;
+mod merge;
+mod plan;
+mod products;
+mod resolve;
+mod rewrite;
+mod shape;
+mod spread;
+mod tensors;
+mod variables;
+mod warps;
+
+use self::blocks::Runner;
+use self::plan::{Plan, Tiles};
+use self::rewrite::Outcome;
+use self::shape::Shapes;
+use self::spread::{Crew, Pipeline, spread};
+use self::tensors::Tensors;
+use super::unit::Unit;
+use crate::ir::{AddedParam, FuncId, Geometry, Module, Op, Scalar, Space, Type};
+use alloc::format;
+use alloc::vec::Vec;
+use hashbrown::HashSet;
+
+/// Whether `kernel`, or anything that it calls, works on tiles.
+pub(super) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
+    let (mut pending, mut seen, mut found) = (Vec::from([kernel]), HashSet::new(), false);
+    while let Some(function) = pending.pop() {
+        module.functions[function].walk(&mut |inst| match inst.op {
+            Op::Core(crate::ir::CoreOp::Call { callee, .. }) if seen.insert(callee) => pending.push(callee),
+            Op::Tile(_) => found = true,
+            _ => {}
+        });
+    }
+    found
+}
+
+pub(super) fn lower(unit: &mut Unit) -> Outcome {
+    let facts = unit.kernel.facts.clone();
+    let tensors = Tensors::new(unit.layouts, unit.function, facts.as_ref());
+    let runner = blocks::choose_runner(unit, &tensors)?;
+    fragments::complete_loads(unit.function);
+    variables::separate(unit.function)?;
+    let mut shapes = resolve::resolve(unit.function, &tensors)?;
+    fragments::remove_assignments(unit.function, &mut shapes)?;
+    unit.simplify();
+    variables::forward(unit.function, &mut shapes)?;
+
+    let is_spread = match runner {
+        Runner::Team => attempt(unit, |unit| on_teams(unit, &tensors, shapes.clone()))?,
+        Runner::FirstLane => attempt(unit, |unit| on_warps(unit, &tensors, shapes.clone()))?,
+        Runner::Alone => false,
+    };
+    if !is_spread {
+        if unit.device.is_gpu {
+            let message = "one thread works on each tile: threads can share tiles only if they take one path, the tiles \
+                           fit local memory, and (but for Tensors on CUDA) the kernel has no other effects";
+            unit.remarks.declined(unit.function.span, message);
+        }
+        let tiles = Tiles::new(unit, &tensors, shapes);
+        let plan = Plan::new(unit.function, &tiles, 0, &[]);
+        spread(
+            unit.function,
+            &tiles,
+            &plan,
+            if runner == Runner::FirstLane { Crew::FirstLane } else { Crew::Alone },
+            0,
+        )?;
+    }
+    unit.simplify();
+    Ok(())
+}
+
+/// Undoes `change` if it gives up.
+fn attempt(unit: &mut Unit, change: impl FnOnce(&mut Unit) -> Outcome<bool>) -> Outcome<bool> {
+    let before = (unit.function.clone(), unit.kernel.clone(), unit.remarks.list.clone());
+    let is_done = change(unit)?;
+    if !is_done {
+        (*unit.function, *unit.kernel, *unit.remarks.list) = before;
+    }
+    Ok(is_done)
+}
+
+/// Spreads each Tensor over the lanes of its warp, which also have work of their own.
+fn on_warps(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool> {
+    let Some(warps) = warps::separate_lanes(unit).filter(|_| warps::lanes_agree(unit)) else { return Ok(false) };
+    let tiles = Tiles::new(unit, tensors, shapes);
+    let plan = Plan::new(unit.function, &tiles, layout::LANE_BITS, &[]);
+    explain(unit, &tiles, &plan, None);
+    let room = warps::free_local_memory(unit);
+    spread(unit.function, &tiles, &plan, Crew::Warp { warps }, room)
+}
+
+/// Gives each block a group of threads.
+fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool> {
+    fragments::bound_windows(unit, tensors, &shapes)?;
+    let shapes = merge::merge_blocks(unit, tensors, shapes);
+    let tiles = Tiles::new(unit, tensors, shapes);
+    let blocks = unit.geometry().map_or(1, |grid| grid.item_count());
+    let products = products::find(unit.function, &tiles);
+    let pipeline = Pipeline::new(products, &tiles, blocks, &mut |map| {
+        unit.kernel.added.push(AddedParam::TensorMap { map });
+        let name = unit.function.values[unit.function.params[map.argument as usize]].name.clone().unwrap_or_default();
+        unit.function.new_param(&format!("{name}Map"), Type::Ptr { space: Space::Global, pointee: Scalar::Byte.into() })
+    });
+    let pipelined: Vec<_> =
+        pipeline.iter().flat_map(|pipeline| &pipeline.products).map(|(product, _)| product.sums).collect();
+    let thread_bits =
+        pipeline.as_ref().map_or_else(|| tiles.thread_bits(unit.function), |pipeline| pipeline.thread_bits);
+    let plan = Plan::new(unit.function, &tiles, thread_bits, &pipelined);
+    explain(unit, &tiles, &plan, pipeline.as_ref());
+
+    let threads = pipeline.as_ref().map_or(1 << thread_bits, Pipeline::threads);
+    let resident = pipeline.as_ref().map(|pipeline| pipeline.residents * unit.device.compute_units);
+    unit.kernel.geometry =
+        Some(Geometry::of_groups(blocks::assign_to_groups(unit, threads, resident), [threads, 1, 1]));
+    unit.kernel.has_barrier = true;
+    spread(
+        unit.function,
+        &tiles,
+        &plan,
+        pipeline.as_ref().map_or(Crew::Group, Crew::Consumers),
+        unit.device.local_memory,
+    )
+}
+
+/// Says how each product runs.
+fn explain(unit: &mut Unit, tiles: &Tiles, plan: &Plan, pipeline: Option<&Pipeline>) {
+    unit.remarks.applied(unit.function.span, format!("{} threads share each block's tiles", 1 << plan.thread_bits));
+    unit.function.walk(&mut |inst| {
+        let Op::Tile(crate::ir::TileOp::Mma { a, b, .. }) = inst.op else { return };
+        let pipelined =
+            pipeline.filter(|pipeline| pipeline.products.iter().any(|(product, _)| product.loc == inst.loc));
+        match (pipelined, plan.tensor_core_input(tiles, a, b)) {
+            (Some(pipeline), _) => {
+                unit.remarks.applied(
+                    inst.loc.span,
+                    format!("wgmma, fed by the copy engine through {} stages", pipeline.stages),
+                );
+            }
+            (None, Some(Scalar::F16)) => unit.remarks.applied(inst.loc.span, "mma.sync on F16"),
+            (None, Some(_)) => unit.remarks.applied(inst.loc.span, "mma.sync on TF32"),
+            (None, None) if tiles.device.cuda_arch.is_some() => unit.remarks.declined(
+                inst.loc.span,
+                "no tensor cores: they need sm_80, shapes of 16x8x16 or more, and F16 factors or `--float fast`",
+            ),
+            (None, None) => {}
+        }
+    });
+}

@@ -1,0 +1,235 @@
+//! The threads that run one block: their registers, their loops over slots, and the local memory that they share.
+
+use crate::ir::{
+    Axis, BinaryOp, Builder, CoreOp, GpuOp, IdKind, Inst, MathOp, Op, Pointee, Scalar, Space, TileArithmetic, Type,
+    Value,
+};
+use crate::optimize::tile::layout::{Bits, Layout};
+use alloc::boxed::Box;
+
+/// The most slots whose loops are unrolled, so that they stay in registers.
+const MAX_UNROLLED_BITS: u8 = 8;
+
+pub(super) const LOCAL_FLOATS: Type =
+    Type::Ptr { space: Space::Local, pointee: Pointee::Scalar { scalar: Scalar::Float } };
+
+pub(super) struct Team {
+    pub thread_bits: u8,
+    /// The thread's number in the team.
+    pub thread: Value,
+    pub has_shuffles: bool,
+    /// What the team's threads meet at, if there are several.
+    pub barrier: Option<Op>,
+    /// Local memory for passing tiles between threads. It is allocated last, when its size is known.
+    pub scratch: Value,
+    pub scratch_bytes: u32,
+    pub scratch_limit: u32,
+}
+
+/// A private array that holds a thread's part of a tile.
+#[derive(Clone)]
+pub(super) struct Registers {
+    pub array: Value,
+    pub layout: Layout,
+}
+
+/// A thread's part of a tile, by the slots of the layout that was asked for.
+#[derive(Clone)]
+pub(super) enum View {
+    Same(Value),
+    /// Arithmetic that is done as each element is asked for.
+    Combined(TileArithmetic, Box<[View; 2]>),
+    /// `slots` moves the bits of a slot's number to those of an index, which counts from `first`.
+    Array {
+        array: Value,
+        slots: Bits,
+        first: i64,
+    },
+}
+
+impl Team {
+    /// `for (name = 0; name < 1 << bits; name++)`, over slots.
+    pub(super) fn repeat(&self, builder: &mut Builder, name: &str, bits: u8, fill: impl FnOnce(&mut Builder, Value)) {
+        count(builder, name, 0..1 << bits, self.unrolls_over(bits), fill);
+    }
+
+    pub(super) fn unrolls_over(&self, slot_bits: u8) -> bool {
+        self.thread_bits > 0 && slot_bits <= MAX_UNROLLED_BITS
+    }
+
+    /// The number that `layout` makes of this thread's number and `slot`.
+    pub(super) fn place(&self, builder: &mut Builder, layout: &Layout, slot: Value) -> Value {
+        sum_of_bits(builder, &[(self.thread, &layout.threads), (slot, &layout.slots)])
+    }
+
+    /// Runs `fill` in one of each set of threads that hold the same elements.
+    pub(super) fn once(&self, builder: &mut Builder, layout: &Layout, fill: impl FnOnce(&mut Builder)) {
+        if layout.copy_mask() == 0 {
+            return fill(builder);
+        }
+        let copy = builder.binary_by(BinaryOp::And, self.thread, layout.copy_mask());
+        let is_first = builder.compare_to(crate::ir::CompareOp::Eq, copy, 0);
+        builder.when(is_first, fill);
+    }
+
+    pub(super) fn barrier(&self, builder: &mut Builder) {
+        self.barrier.iter().for_each(|barrier| builder.effect(barrier.clone()));
+    }
+
+    /// Room for `count` elements, which whoever had it before may still be reading.
+    pub(super) fn scratch(&mut self, builder: &mut Builder, element: Scalar, count: u32) -> Value {
+        self.scratch_bytes = self.scratch_bytes.max(count * element.size());
+        if element == Scalar::Float {
+            return self.scratch;
+        }
+        let bytes = builder.constant(0i64);
+        builder
+            .value(GpuOp::At { base: self.scratch, bytes }, Type::Ptr { space: Space::Local, pointee: element.into() })
+    }
+
+    /// Defines `scratch`. The `teams` of a group are its rows, and each gets its own.
+    pub(super) fn allocate_scratch(&self, builder: &mut Builder, teams: u32) {
+        let count = self.scratch_bytes.next_multiple_of(16) / Scalar::Float.size();
+        if count == 0 {
+            return;
+        }
+        let base = builder.alloc(Space::Local, Scalar::Float, count * teams);
+        if teams > 1 {
+            let team = builder.id(IdKind::Local, Axis::Y);
+            let index = builder.binary_by(BinaryOp::Mul, team, count.into());
+            builder.value(GpuOp::Offset { base, index }, LOCAL_FLOATS);
+        }
+        if let Some(last) = builder.insts.last_mut() {
+            last.result = Some(self.scratch);
+        }
+    }
+
+    /// Sets each slot of `to` to what `element` computes for it.
+    pub(super) fn fill(
+        &self,
+        builder: &mut Builder,
+        to: &Registers,
+        element: impl FnOnce(&mut Builder, Value) -> Value,
+    ) {
+        self.repeat(builder, "slot", to.layout.slot_bits(), |builder, slot| {
+            let value = element(builder, slot);
+            store_as(builder, to.array, slot, value);
+        });
+    }
+}
+
+impl Registers {
+    pub(super) fn new(builder: &mut Builder, name: &str, element: Scalar, layout: Layout) -> Self {
+        let array = builder.alloc(Space::Private, element, 1 << layout.slot_bits());
+        Self { array: builder.named(name, array), layout }
+    }
+
+    /// `wanted` must have the same threads.
+    pub(super) fn view(&self, wanted: &Layout) -> View {
+        View::Array { array: self.array, slots: wanted.renamed(|bit| self.layout.slot_of(bit)).slots, first: 0 }
+    }
+}
+
+impl View {
+    pub(super) fn at(&self, builder: &mut Builder, slot: Value) -> Value {
+        match self {
+            View::Same(value) => *value,
+            View::Combined(op, sides) => {
+                let [lhs, rhs] = sides.each_ref().map(|side| side.float_at(builder, slot));
+                arithmetic(builder, *op, lhs, rhs)
+            }
+            View::Array { array, slots, first } => {
+                let index = sum_of_bits(builder, &[(slot, slots)]);
+                let index = if *first > 0 { builder.binary_by(BinaryOp::Add, index, *first) } else { index };
+                builder.load(*array, index)
+            }
+        }
+    }
+
+    /// One `lane` of each vector, by the vector's number.
+    pub(super) fn lane(&self, vector_bits: u8, lane: u8) -> View {
+        let (array, slots, first) = match self {
+            View::Same(_) => return self.clone(),
+            View::Combined(op, sides) => {
+                return View::Combined(*op, sides.each_ref().map(|side| side.lane(vector_bits, lane)).into());
+            }
+            View::Array { array, slots, first } => (array, slots, first),
+        };
+        let (within, between) = slots.split_at(vector_bits.into());
+        let offset: i64 =
+            (0..).zip(within).filter_map(|(from, to)| to.map(|to| i64::from(lane >> from & 1) << to)).sum();
+        View::Array { array: *array, slots: between.into(), first: first + offset }
+    }
+
+    pub(super) fn float_at(&self, builder: &mut Builder, slot: Value) -> Value {
+        let value = self.at(builder, slot);
+        builder.convert(value, Scalar::Float)
+    }
+}
+
+pub(super) fn arithmetic(builder: &mut Builder, op: TileArithmetic, lhs: Value, rhs: Value) -> Value {
+    match op {
+        TileArithmetic::Add => builder.binary(BinaryOp::Add, lhs, rhs),
+        TileArithmetic::Sub => builder.binary(BinaryOp::Sub, lhs, rhs),
+        TileArithmetic::Mul => builder.binary(BinaryOp::Mul, lhs, rhs),
+        TileArithmetic::Div => builder.binary(BinaryOp::Div, lhs, rhs),
+        TileArithmetic::CeilDiv => {
+            let quotient = builder.binary(BinaryOp::Div, lhs, rhs);
+            builder.math(MathOp::Ceil, &[quotient])
+        }
+        TileArithmetic::Min => builder.math(MathOp::Min, &[lhs, rhs]),
+        TileArithmetic::Max => builder.math(MathOp::Max, &[lhs, rhs]),
+    }
+}
+
+/// A loop over `range`, or its body alone if it runs once.
+pub(super) fn count(
+    builder: &mut Builder,
+    name: &str,
+    range: core::ops::Range<i32>,
+    unrolled: bool,
+    fill: impl FnOnce(&mut Builder, Value),
+) {
+    let start = builder.constant(range.start);
+    if range.len() == 1 {
+        return fill(builder, start);
+    }
+    let (end, step) = (builder.constant(range.end), builder.constant(1));
+    builder.count(name, [start, end, step], fill);
+    if let Some(Inst { op: Op::Core(CoreOp::For { unroll, .. }), .. }) = builder.insts.last_mut() {
+        *unroll = unrolled;
+    }
+}
+
+/// Moves the bits of each value to where its list says, and adds the results. A value has no more bits than its list.
+pub(super) fn sum_of_bits(builder: &mut Builder, parts: &[(Value, &[Option<u8>])]) -> Value {
+    let mut sum = None;
+    for &(value, bits) in parts {
+        let mut from = 0;
+        for run in bits.chunk_by(|low, high| low.is_some() && low.map(|bit| bit + 1) == *high) {
+            if let Some(to) = run[0] {
+                let mut field = if from > 0 { builder.binary_by(BinaryOp::Shr, value, from as i64) } else { value };
+                if from + run.len() < bits.len() {
+                    field = builder.binary_by(BinaryOp::And, field, (1 << run.len()) - 1);
+                }
+                let term = if to > 0 { builder.binary_by(BinaryOp::Mul, field, 1 << to) } else { field };
+                sum = Some(sum.map_or(term, |sum| builder.binary(BinaryOp::Add, sum, term)));
+            }
+            from += run.len();
+        }
+    }
+    sum.unwrap_or_else(|| builder.constant(0))
+}
+
+pub(super) fn element_of(builder: &Builder, array: Value) -> Scalar {
+    match builder.type_of(array) {
+        Type::Ptr { pointee: Pointee::Scalar { scalar }, .. } => scalar,
+        _ => Scalar::Float,
+    }
+}
+
+/// Stores `value` as the kind of number that `array` holds.
+pub(super) fn store_as(builder: &mut Builder, array: Value, index: Value, value: Value) {
+    let value = builder.convert(value, element_of(builder, array));
+    builder.store(array, index, value);
+}
