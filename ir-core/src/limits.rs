@@ -55,3 +55,5 @@ pub const MAX_INLINED_SIZE: usize = 200_000;
 
 /// The elements of one tile.
 pub const MAX_TILE_ELEMENTS: u32 = 1 << 18;
+/// The instructions of one kernel past which no more loops are unrolled.
+pub const MAX_UNROLLED_SIZE: usize = 20_000;

@@ -63,6 +63,15 @@ pub(crate) fn changes_memory(inst: &Inst) -> bool {
     inst.any(&mut |inner| matches!(effect(&inner.op), Effect::Stores | Effect::Any))
 }
 
+/// Whether `region` does more than load, store and compute: waits at a barrier, prints, or uses an atomic.
+pub(crate) fn has_other_effects(region: &Region) -> bool {
+    region.any(&mut |inst| effect(&inst.op) == Effect::Any)
+}
+
+pub(crate) fn is_loop(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. }))
+}
+
 /// The label that `op` declares.
 pub(crate) fn declared_label(op: &Op) -> Option<Label> {
     match *op {

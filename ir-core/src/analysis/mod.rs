@@ -6,10 +6,14 @@ pub(crate) mod calls;
 mod dependence;
 mod effects;
 mod interval;
+mod memory;
 mod numbers;
 
 pub(crate) use affine::{Affine, Terms, gcd};
 pub(crate) use dependence::{Dependence, Ids};
-pub(crate) use effects::{Effect, changes_memory, declared_label, effect, escapes, is_barrier, jump_target};
+pub(crate) use effects::{
+    Effect, changes_memory, declared_label, effect, escapes, has_other_effects, is_barrier, is_loop, jump_target,
+};
 pub(crate) use interval::Interval;
+pub(crate) use memory::{Reference, defined_in};
 pub(crate) use numbers::{Address, IdRanges, Numbers, integer_comparison};

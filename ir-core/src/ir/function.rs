@@ -133,6 +133,12 @@ impl Function {
         }
     }
 
+    /// The nested body, or an empty region.
+    pub fn nested(&self) -> &Region {
+        static EMPTY: Region = Region { insts: Vec::new(), result: None };
+        self.region().unwrap_or(&EMPTY)
+    }
+
     /// Lends the nested body to `edit` apart from the function, so that it can make new values as it goes.
     pub fn edit_body<R: Default>(&mut self, edit: impl FnOnce(&mut Function, &mut Region) -> R) -> R {
         let Body::Nested(region) = &mut self.body else { return R::default() };

@@ -2,12 +2,15 @@
 //!
 //! Without launch facts it only drops needless checks and proves arithmetic plain, so general code reads like its Java.
 
+mod counted;
 mod mapping;
 mod pipeline;
 mod remark;
+mod rewrite;
 mod scalar;
 mod tile;
 mod unit;
+mod vector;
 
 pub use remark::Remark;
 
@@ -17,7 +20,23 @@ use alloc::vec::Vec;
 use pipeline::Pipeline;
 
 /// How many plans [`Options::plan`] chooses among.
-pub const PLANS: u8 = 6;
+pub const PLANS: u8 = Variation::ALL.len() as u8;
+
+/// How a plan departs from the cost model's choice.
+#[derive(Clone, Copy, PartialEq)]
+enum Variation {
+    Chosen,
+    FewerItems,
+    MoreItems,
+    Unstaged,
+    OtherBlocks,
+    OneItem,
+}
+
+impl Variation {
+    const ALL: [Self; 6] =
+        [Self::Chosen, Self::FewerItems, Self::MoreItems, Self::Unstaged, Self::OtherBlocks, Self::OneItem];
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Level {
@@ -35,6 +54,12 @@ pub struct Options {
     pub float: FloatMode,
     /// 0 is the cost model's own choice. The others, below [`PLANS`], vary it for `--tune`; all give the same results.
     pub plan: u8,
+}
+
+impl Options {
+    fn variation(&self) -> Variation {
+        Variation::ALL[usize::from(self.plan % PLANS)]
+    }
 }
 
 impl Default for Options {

@@ -1,7 +1,7 @@
 //! The order of the passes.
 
 use super::unit::{Remarks, Unit};
-use super::{Level, Options, Remark, mapping, scalar, tile};
+use super::{Level, Options, Remark, mapping, scalar, tile, vector};
 use crate::analysis::calls::Calls;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{DeviceLimits, Function, KernelId, Module};
@@ -89,8 +89,36 @@ impl<'a> Pipeline<'a> {
         true
     }
 
-    fn tune(&mut self, _kernel: KernelId) {
-        let _ = UNROLL_ROUNDS;
+    fn tune(&mut self, kernel: KernelId) {
+        for _ in 0..UNROLL_ROUNDS {
+            let unrolled = self.improve(kernel, "unroll", scalar::unroll);
+            if !self.improve(kernel, "registers", scalar::promote_arrays) && !unrolled {
+                break;
+            }
+        }
+        self.on_kernel(kernel, "hoist", scalar::hoist);
+        if self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu) {
+            self.on_kernel(kernel, "reshape", mapping::reshape);
+            self.on_kernel(kernel, "map", mapping::map);
+            self.improve(kernel, "widen", vector::widen_loops);
+            self.on_kernel(kernel, "vectorise", |unit| {
+                vector::merge_accesses(unit);
+                vector::pair_halves(unit);
+                unit.simplify();
+            });
+        }
+        self.on_kernel(kernel, "loop-checks", scalar::move_checks_out_of_loops);
+    }
+
+    /// Runs a pass that says whether it changed anything, and simplifies what it leaves.
+    fn improve(&mut self, kernel: KernelId, pass: &'static str, run: fn(&mut Unit) -> bool) -> bool {
+        self.on_kernel(kernel, pass, |unit| {
+            let changed = run(unit);
+            if changed {
+                unit.simplify();
+            }
+            changed
+        })
     }
 
     fn on_module<R>(&mut self, pass: &'static str, run: impl FnOnce(&mut Module) -> R) -> R {

@@ -3,7 +3,7 @@
 use super::scalar::{Setting, simplify};
 use super::{Options, Remark};
 use crate::analysis::{IdRanges, Numbers};
-use crate::ir::{Argument, DeviceLimits, Function, Geometry, Kernel, Layout, LayoutId, Region, Table, Value};
+use crate::ir::{Argument, DeviceLimits, Function, Geometry, Kernel, Layout, LayoutId, Table, Value};
 use crate::span::Span;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -25,11 +25,6 @@ pub(super) struct Remarks<'m> {
 }
 
 impl<'m> Unit<'m> {
-    pub(super) fn body(&self) -> &Region {
-        static EMPTY: Region = Region { insts: Vec::new(), result: None };
-        self.function.region().unwrap_or(&EMPTY)
-    }
-
     pub(super) fn geometry(&self) -> Option<Geometry> {
         self.kernel.geometry
     }

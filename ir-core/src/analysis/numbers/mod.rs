@@ -100,7 +100,7 @@ impl<'m> Numbers<'m> {
     /// The facts of a whole function.
     pub(crate) fn of(function: &Function, layouts: &'m Table<LayoutId, Layout>, ids: IdRanges) -> Self {
         let mut numbers = Self::new(function, layouts, ids);
-        numbers.walk_body(function, &mut |_, _| {});
+        numbers.survey(function, function.nested(), &mut |_, _| {});
         numbers
     }
 
@@ -125,10 +125,9 @@ impl<'m> Numbers<'m> {
     }
 
     /// Defines every instruction, showing each to `visitor` under the conditions around it.
-    pub(crate) fn walk_body(&mut self, function: &Function, visitor: &mut dyn FnMut(&Self, &Inst)) {
-        if let Some(body) = function.region() {
-            self.walk(function, body, visitor);
-        }
+    pub(crate) fn survey(&mut self, function: &Function, body: &Region, visitor: &mut dyn FnMut(&Self, &Inst)) {
+        self.walk(function, body, visitor);
+        self.assumptions.clear();
     }
 
     fn walk(&mut self, function: &Function, region: &Region, visitor: &mut dyn FnMut(&Self, &Inst)) {
@@ -299,6 +298,14 @@ impl<'m> Numbers<'m> {
     pub(crate) fn element(&self, function: &Function, base: Value, index: Value) -> Option<Address> {
         let Type::Ptr { pointee, .. } = function.type_of(base) else { return None };
         self.address(base)?.moved(pointee.size(self.layouts).try_into().ok()?, &self.form(index))
+    }
+
+    /// The member of the struct `root` that starts at `offset` and holds `element`s.
+    pub(crate) fn member_at(&self, function: &Function, root: Value, offset: i64, element: Pointee) -> Option<u32> {
+        let Type::Ptr { pointee: Pointee::Struct { layout }, .. } = function.type_of(root) else { return None };
+        let layout = &self.layouts[layout];
+        let mut placed = layout.members.iter().zip(0..=layout.first_bound().unwrap_or(u32::MAX));
+        placed.find(|(member, _)| (member.offset as i64, member.ty) == (offset, element)).map(|(_, at)| at)
     }
 
     /// Whether a `gpu.check` is sure to pass.

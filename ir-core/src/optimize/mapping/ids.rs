@@ -1,6 +1,6 @@
 //! Rewrites the ids that a kernel reads.
 
-use crate::ir::{Axis, BinaryOp, Builder, Function, GpuOp, IdKind, Op, Region, Value};
+use crate::ir::{Axis, BinaryOp, Builder, Function, Geometry, GpuOp, IdKind, Op, Region, Value};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
@@ -61,4 +61,73 @@ pub(crate) fn digits<const N: usize>(builder: &mut Builder, number: Value, bases
 pub(crate) fn scale_and_add(builder: &mut Builder, value: Value, factor: u32, offset: Value) -> Value {
     let scaled = builder.binary_by(BinaryOp::Mul, value, factor.into());
     builder.binary(BinaryOp::Add, scaled, offset)
+}
+
+/// For work-items that never meet: derives the local and group ids from the global one, which frees the grouping.
+pub(super) fn use_only_global_ids(function: &mut Function, geometry: Geometry) {
+    function.edit_body(|function, body| {
+        record_blame(function, body);
+        replace_ids(function, body, &mut |builder, kind, axis| {
+            let op = [(IdKind::Local, BinaryOp::Rem), (IdKind::Group, BinaryOp::Div)]
+                .into_iter()
+                .find(|rule| rule.0 == kind)?
+                .1;
+            let global = builder.id(IdKind::Global, axis);
+            Some(builder.binary_by(op, global, geometry.group[axis as usize].into()))
+        });
+    });
+    gather_global_ids(function);
+}
+
+/// For whole groups: derives the global id from the other two.
+pub(super) fn avoid_global_ids(function: &mut Function, geometry: Geometry) {
+    function.edit_body(|function, body| {
+        record_blame(function, body);
+        let ids = gathered(function, body, &[IdKind::Local, IdKind::Group]);
+        replace_ids(function, body, &mut |builder, kind, axis| {
+            let (local, group) = (ids[axis as usize], ids[3 + axis as usize]);
+            (kind == IdKind::Global).then(|| scale_and_add(builder, group, geometry.group[axis as usize], local))
+        });
+    });
+}
+
+/// Reads each global id once, at the top, so that it is one atom in every affine form.
+pub(super) fn gather_global_ids(function: &mut Function) {
+    function.edit_body(|function, body| gathered(function, body, &[IdKind::Global]));
+}
+
+fn gathered(function: &mut Function, body: &mut Region, kinds: &[IdKind]) -> Vec<Value> {
+    let mut builder = Builder::new(function, function.span.into());
+    let ids: Vec<_> = kinds
+        .iter()
+        .flat_map(|&kind| Axis::ALL.iter().map(move |&axis| (kind, axis)))
+        .map(|(kind, axis)| builder.id(kind, axis))
+        .collect();
+    let reads = builder.insts;
+    replace_ids(function, body, &mut |_, kind, axis| {
+        Some(ids[3 * kinds.iter().position(|&other| other == kind)? + axis as usize])
+    });
+    body.insts.splice(0..0, reads);
+    ids
+}
+
+/// The first read of an id along each axis.
+pub(super) fn read_ids(function: &Function, wanted: IdKind) -> [Option<Value>; 3] {
+    let mut ids = [None; 3];
+    function.walk(&mut |inst| {
+        if let Op::Gpu(GpuOp::Id { kind, axis }) = inst.op
+            && kind == wanted
+        {
+            ids[axis as usize] = ids[axis as usize].or(inst.result);
+        }
+    });
+    ids
+}
+
+pub(super) fn global_ids(function: &Function) -> [Option<Value>; 3] {
+    read_ids(function, IdKind::Global)
+}
+
+pub(super) fn reads_only_global_ids(function: &Function) -> bool {
+    !function.nested().any(&mut |inst| matches!(inst.op, Op::Gpu(GpuOp::Id { kind, .. }) if kind != IdKind::Global))
 }

@@ -3,14 +3,14 @@
 //! Code without jumps can be unrolled, shared between work-items and moved.
 
 use crate::analysis::jump_target;
-use crate::ir::{CoreOp, Function, JavaOp, Op, Region};
+use crate::ir::{CoreOp, Function, Op, Region};
 use alloc::vec::Vec;
 
 /// Each exit that is removed nests the code after it one level deeper.
 const MAX_ADDED_DEPTH: usize = 24;
 
 pub(crate) fn remove_exits(function: &mut Function) {
-    function.edit_body(|_, body| tidy(body, &[JavaOp::Return { value: None }.into()], 0));
+    function.edit_body(|_, body| tidy(body, &[], 0));
 }
 
 /// Running off the end of `region` does the same as any of the jumps `implied`.

@@ -1,14 +1,14 @@
 //! Inlines every call of a kernel, so that later passes see one function.
 
 use crate::ir::{
-    Builder, CallId, CoreOp, FuncId, Function, InlinedCall, Inst, JavaOp, Module, Op, Region, Renaming, Table, Type,
-    Value,
+    Builder, CallId, CoreOp, FuncId, Function, InlinedCall, Inst, JavaOp, Label, Module, Op, Region, Renaming, Table,
+    Type, Value, Var,
 };
 use crate::limits::{MAX_INLINED_SIZE, MAX_IR_NESTING};
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
-/// Whether the kernel was small enough.
+/// Whether the kernel was small enough. It is left with no `return`, so that a thread can run its code several times.
 pub(crate) fn inline(module: &mut Module, kernel: FuncId) -> bool {
     let bulk = bulk(module, kernel, &mut HashMap::new());
     // Later passes add levels of their own.
@@ -17,7 +17,12 @@ pub(crate) fn inline(module: &mut Module, kernel: FuncId) -> bool {
     }
     let mut function = core::mem::take(&mut module.functions[kernel]);
     let mut inliner = Inliner { functions: &module.functions, calls: &mut module.calls };
-    function.edit_body(|function, body| inliner.region(function, body));
+    function.edit_body(|function, body| {
+        let label = break_for_return(function, body, None);
+        inliner.region(function, body);
+        let op = CoreOp::Block { label, body: core::mem::take(body) }.into();
+        body.insts.push(Inst { result: None, op, loc: function.span.into() });
+    });
     module.functions[kernel] = function;
     module.remove_uncalled_functions();
     true
@@ -71,25 +76,16 @@ impl Inliner<'_> {
         }
     }
 
-    /// The callee's body as a block, in which each `return` sets a variable and breaks.
     fn call(&mut self, function: &mut Function, call: &Inst, callee: &Function, args: &[Value]) -> Vec<Inst> {
         let mut renaming = Renaming::default();
         callee.params.iter().zip(args).for_each(|(&param, &arg)| renaming.bind(param, arg));
-        let mut body = renaming.copy_region(callee.region().unwrap_or(&Region::default()), Some(callee), function);
+        let mut body = renaming.copy_region(callee.nested(), Some(callee), function);
         let site = self.calls.push(InlinedCall { callee: callee.name.clone(), at: call.loc });
         let mut chains = HashMap::new();
         body.walk_mut(&mut |inst| inst.loc.call = Some(self.extend_chain(inst.loc.call, site, &mut chains)));
 
-        let label = function.new_label();
         let result = (callee.result != Type::Void).then(|| function.new_var(Some(&callee.name), callee.result));
-        body.for_each_region_mut(&mut |region| {
-            if let Some(&Inst { op: Op::Java(JavaOp::Return { value }), loc, .. }) = region.insts.last() {
-                region.insts.pop();
-                let write = result.zip(value).map(|(var, value)| CoreOp::Write { var, value });
-                let ops = write.into_iter().chain([CoreOp::Break { label }]);
-                region.insts.extend(ops.map(|op| Inst { result: None, op: op.into(), loc }));
-            }
-        });
+        let label = break_for_return(function, &mut body, result);
         self.region(function, &mut body);
 
         let mut builder = Builder::new(function, call.loc);
@@ -111,4 +107,18 @@ impl Inliner<'_> {
         call.at.call = Some(self.extend_chain(call.at.call, site, chains));
         *chains.entry(inner).or_insert(self.calls.push(call))
     }
+}
+
+/// Makes each `return` set `result` and break to a new label.
+fn break_for_return(function: &mut Function, body: &mut Region, result: Option<Var>) -> Label {
+    let label = function.new_label();
+    body.for_each_region_mut(&mut |region| {
+        if let Some(&Inst { op: Op::Java(JavaOp::Return { value }), loc, .. }) = region.insts.last() {
+            region.insts.pop();
+            let write = result.zip(value).map(|(var, value)| CoreOp::Write { var, value });
+            let ops = write.into_iter().chain([CoreOp::Break { label }]);
+            region.insts.extend(ops.map(|op| Inst { result: None, op: op.into(), loc }));
+        }
+    });
+    label
 }

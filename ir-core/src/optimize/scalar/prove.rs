@@ -43,7 +43,7 @@ pub(crate) fn prove(module: &mut Module, trust_subscripts: bool) {
             }
         }
         let mut needless = HashMap::new();
-        numbers.walk_body(function, &mut |numbers, inst| match inst.op {
+        numbers.survey(function, function.nested(), &mut |numbers, inst| match inst.op {
             Op::Gpu(GpuOp::Check { value, check, .. }) if numbers.passes(value, check) => {
                 needless.extend(inst.result.zip(Some(value)))
             }

@@ -15,7 +15,9 @@ impl Simplifier<'_> {
             .then_some(value);
         }
         let ty = self.function.type_of(result);
-        if let Some(constant) = self.numbers.constant(result).or_else(|| self.evaluate(&inst.op, ty.scalar()?)) {
+        if let Some(constant) =
+            self.numbers.constant(result).or_else(|| evaluate(&inst.op, ty, &|value| self.numbers.constant(value)))
+        {
             return Some(self.constant(inst.loc, constant));
         }
         match inst.op {
@@ -51,31 +53,6 @@ impl Simplifier<'_> {
         };
         let (left, right) = (is_null(lhs)?, is_null(rhs)?);
         (left || right).then_some(left == right)
-    }
-
-    /// The value of an op on constants. Functions whose last bits are open are left to the device, which then agrees
-    /// with itself at every level of optimisation.
-    fn evaluate(&self, op: &Op, ty: Scalar) -> Option<Const> {
-        let known = |value: &Value| self.numbers.constant(*value);
-        let Op::Java(op) = op else { return None };
-        let bits = match op {
-            JavaOp::Unary { op, value, .. } => eval::unary(*op, ty, known(value)?.bits()),
-            JavaOp::Binary { op, lhs, rhs, .. } => eval::binary(*op, ty, known(lhs)?.bits(), known(rhs)?.bits())?,
-            JavaOp::Compare { op, lhs, rhs } => {
-                eval::compare(*op, known(lhs)?.ty(), known(lhs)?.bits(), known(rhs)?.bits()).into()
-            }
-            JavaOp::Convert { value } => known(value)?.convert(ty).bits(),
-            JavaOp::Bitcast { value } => known(value)?.bits(),
-            JavaOp::Math { op, args } if ty.is_integer() || op.is_exact() => {
-                let mut bits = [0; 3];
-                for (slot, arg) in bits.iter_mut().zip(args) {
-                    *slot = known(arg)?.bits();
-                }
-                eval::math(*op, known(&args[0])?.ty(), bits)
-            }
-            _ => return None,
-        };
-        Some(Const::from_bits(ty, bits))
     }
 
     fn logic(&self, op: BinaryOp, lhs: Value, rhs: Value) -> Option<Value> {
@@ -132,4 +109,11 @@ fn exact_reciprocal(divisor: Const) -> Option<Const> {
     let value = divisor.as_double();
     let is_power_of_two = value.to_bits() << 12 == 0 && (1e-30..1e30).contains(&value.abs());
     is_power_of_two.then(|| Const::from(1.0 / value).convert(divisor.ty()))
+}
+
+/// The value of an op on constants. Functions whose last bits are open are left to the device, which then agrees with
+/// itself at every level of optimisation.
+pub(crate) fn evaluate(op: &Op, ty: Type, constant: &dyn Fn(Value) -> Option<Const>) -> Option<Const> {
+    let is_open = matches!(op, Op::Java(JavaOp::Math { op, .. }) if !ty.is_integer() && !op.is_exact());
+    eval::fold(op, ty.scalar().filter(|_| !is_open)?, constant)
 }

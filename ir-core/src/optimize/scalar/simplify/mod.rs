@@ -4,8 +4,10 @@ mod division;
 mod fold;
 mod reuse;
 
+pub(super) use fold::evaluate;
+
 use super::remove_dead_code;
-use crate::analysis::{Effect, IdRanges, Numbers, changes_memory, effect, escapes};
+use crate::analysis::{Effect, IdRanges, Numbers, Reference, changes_memory, effect, escapes};
 use crate::ir::{
     BinaryOp, Builder, CompareOp, Const, CoreOp, Def, Function, GpuOp, Inst, Layout, LayoutId, Loc, Op, Region, Table,
     Type, Value, Var,
@@ -172,15 +174,8 @@ impl Simplifier<'_> {
     }
 
     fn access(&mut self, inst: Inst) -> Option<Value> {
-        let (base, index, value, is_store) = match inst.op {
-            Op::Gpu(GpuOp::Store { base, index, value, .. }) => (base, index, value, true),
-            Op::Gpu(GpuOp::Load { base, index, .. }) => (base, index, inst.result?, false),
-            _ => return self.keep(inst),
-        };
-        let (address, ty) = (
-            self.numbers.element(self.function, base, index).filter(|_| self.distinct_buffers),
-            self.function.type_of(value),
-        );
+        let Reference { address, ty, value, is_store, .. } = Reference::of(self.function, &self.numbers, &inst)?;
+        let address = address.filter(|_| self.distinct_buffers);
         if is_store {
             self.reuse.store(address, ty, value);
         } else if let Some(known) = address.and_then(|address| self.reuse.load(address, ty, value)) {

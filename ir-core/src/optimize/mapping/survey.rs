@@ -1,0 +1,299 @@
+//! What the planners need to know of one work-item's code: its accesses, its bulk, and how often each part runs.
+
+use crate::analysis::{Address, Dependence, Effect, Ids, Numbers, Reference, defined_in, effect, is_barrier, is_loop};
+use crate::ir::{
+    Axis, CoreOp, Function, GpuOp, Inst, Layout, LayoutId, Op, Pointee, Region, Space, Table, Type, Value,
+};
+use crate::optimize::counted::Counted;
+use crate::optimize::scalar::Setting;
+use crate::span::Span;
+use alloc::vec::Vec;
+use hashbrown::HashSet;
+
+/// The length assumed for a loop whose own is not known.
+const GUESSED_TRIPS: f64 = 32.0;
+
+/// What a barrier costs, in ordinary instructions.
+const BARRIER_COST: f64 = 8.0;
+
+pub(super) struct Survey<'m> {
+    pub(super) numbers: Numbers<'m>,
+    pub(super) dependence: Dependence,
+    /// Those of global and local memory.
+    pub(super) accesses: Vec<Access>,
+    pub(super) shares: Vec<Share>,
+    /// What the lengths of loops depend on.
+    pub(super) loops: Ids,
+    /// What the branches and loops around barriers depend on.
+    pub(super) barriers: Ids,
+    /// Whether running a work-item twice could show: it reads what it writes, prints, or uses an atomic.
+    pub(super) must_run_once: bool,
+    /// Whether memory is reached other than by `accesses`.
+    has_atomics: bool,
+}
+
+/// The part of a work-item's needs that depends on exactly `ids`. A thread pays for it once for each of their values.
+#[derive(Default)]
+pub(super) struct Share {
+    pub(super) ids: Ids,
+    pub(super) size: u32,
+    /// Executed instructions, apart from accesses and the sums that make their addresses.
+    pub(super) work: f64,
+    /// Words of variables and private arrays.
+    pub(super) registers: u32,
+    pub(super) local_bytes: u64,
+}
+
+pub(super) struct Access {
+    pub(super) reference: Reference,
+    pub(super) span: Span,
+    pub(super) size: i64,
+    /// How often a work-item makes it.
+    pub(super) weight: f64,
+    pub(super) ids: Ids,
+    /// What the branches and loops around it depend on.
+    pub(super) control: Ids,
+    /// The bytes from one work-item's place to the next one's along each axis, where that is constant.
+    pub(super) strides: [Option<i64>; 3],
+    /// The bytes from an aligned address to the root.
+    pub(super) lead: i64,
+    pub(super) place: Place,
+    /// The index of each counted loop around it.
+    loops: Vec<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    /// Directly in the kernel's body.
+    Top,
+    /// Directly in a loop, and moved by nothing in it but the index. `is_repeated` if an outer loop returns to it.
+    Loop {
+        counted: Counted,
+        is_repeated: bool,
+    },
+    Elsewhere,
+}
+
+impl<'m> Survey<'m> {
+    /// `ids` are the atoms along which strides are wanted.
+    pub(super) fn of(function: &Function, setting: Setting<'m>, ids: [Option<Value>; 3]) -> Self {
+        let numbers = Numbers::of(function, setting.layouts, setting.ids);
+        let dependence = Dependence::of(function, function.nested(), &numbers);
+        let survey = Self {
+            numbers,
+            dependence,
+            accesses: Vec::new(),
+            shares: Vec::new(),
+            loops: Ids::NONE,
+            barriers: Ids::NONE,
+            must_run_once: false,
+            has_atomics: false,
+        };
+        let mut surveyor = Surveyor { function, layouts: setting.layouts, ids, survey, indices: Vec::new() };
+        surveyor.region(
+            function.nested(),
+            &Context { weight: 1.0, control: Ids::NONE, place: Place::Top, inside: HashSet::new() },
+        );
+        surveyor.survey
+    }
+
+    /// A thread's total of `need`, when it has `counts` different values of each of the six ids.
+    pub(super) fn total(&self, counts: [u32; 6], need: impl Fn(&Share) -> f64) -> f64 {
+        self.shares.iter().map(|share| need(share) * instances(share.ids, counts)).sum()
+    }
+
+    /// Whether the loop that holds `access` reaches its buffer at that one place only, and in every iteration.
+    pub(super) fn is_only_access_in_its_loop(&self, access: &Access) -> bool {
+        let Place::Loop { counted, .. } = access.place else { return false };
+        let is_rival =
+            |other: &&Access| other.loops.contains(&counted.index) && other.reference.may_share_root(&access.reference);
+        let is_alike = |other: &Access| {
+            (other.address(), other.reference.ty) == (access.address(), access.reference.ty)
+                && other.counted().map(|own| own.index) == Some(counted.index)
+        };
+        !self.has_atomics && self.accesses.iter().filter(is_rival).all(is_alike)
+    }
+
+    /// Whether a thread with `counts` keeps to the registers and the code that a GPU runs well with.
+    pub(super) fn fits_a_thread(&self, counts: [u32; 6]) -> bool {
+        const MAX_ITEMS: u32 = 64;
+        const MAX_SIZE: f64 = 6000.0;
+        const MAX_REGISTERS: f64 = 72.0;
+        counts.iter().product::<u32>() <= MAX_ITEMS
+            && self.total(counts, |share| share.size.into()) <= MAX_SIZE
+            && self.total(counts, |share| share.registers.into()) <= MAX_REGISTERS
+    }
+}
+
+/// How many times a thread with `counts` different values of each id makes something that depends on `ids`.
+pub(super) fn instances(ids: Ids, counts: [u32; 6]) -> f64 {
+    (0..6)
+        .filter(|&dimension| ids.meets(Ids::dimension(dimension)))
+        .map(|dimension| f64::from(counts[dimension]))
+        .product()
+}
+
+impl Access {
+    pub(super) fn address(&self) -> Option<&Address> {
+        self.reference.address.as_ref()
+    }
+
+    pub(super) fn counted(&self) -> Option<Counted> {
+        match self.place {
+            Place::Loop { counted, .. } => Some(counted),
+            Place::Top | Place::Elsewhere => None,
+        }
+    }
+
+    pub(super) fn varies_along(&self, axis: usize) -> bool {
+        self.strides[axis] != Some(0)
+    }
+
+    pub(super) fn is_contiguous_along(&self, axis: usize) -> bool {
+        self.strides[axis].is_some_and(|stride| stride.abs() == self.size)
+    }
+
+    /// The widest aligned vector, in bytes, that could serve a thread's neighbouring work-items along `id`.
+    pub(super) fn widest(&self, id: Option<Value>, numbers: &Numbers) -> i64 {
+        let Some(address) = self.address().filter(|_| !self.control.meets(Ids::LOCAL)) else { return self.size };
+        let others = numbers.alignment(&address.bytes.filtered(|atom, _| Some(atom) != id));
+        // A load may take in more than it needs, and a store may not.
+        let start = if self.reference.is_store { address.bytes.constant + self.lead } else { 0 };
+        self.size.max(1 << (others | start | 16).trailing_zeros())
+    }
+}
+
+struct Surveyor<'a, 'm> {
+    function: &'a Function,
+    layouts: &'m Table<LayoutId, Layout>,
+    ids: [Option<Value>; 3],
+    survey: Survey<'m>,
+    /// The index of each loop around the present instruction, if it has one.
+    indices: Vec<Option<Value>>,
+}
+
+struct Context {
+    weight: f64,
+    control: Ids,
+    place: Place,
+    /// What the loop of `place` defines.
+    inside: HashSet<Value>,
+}
+
+impl Surveyor<'_, '_> {
+    fn region(&mut self, region: &Region, context: &Context) {
+        for inst in &region.insts {
+            let ids = self.survey.dependence.inst(inst);
+            self.count(inst, ids, context);
+            let regions = inst.op.regions();
+            if regions.is_empty() {
+                continue;
+            }
+            let mut inner =
+                Context { control: context.control | ids, place: Place::Elsewhere, inside: HashSet::new(), ..*context };
+            let depth = self.indices.len();
+            if is_loop(inst) {
+                self.survey.loops = self.survey.loops | ids;
+                let counted = Counted::of(inst, &self.survey.numbers).map(|(counted, _)| counted);
+                inner.weight *= counted.map_or(GUESSED_TRIPS, |counted| counted.trips as f64);
+                self.indices.push(counted.map(|counted| counted.index));
+                if let Some(counted) = counted {
+                    (inner.place, inner.inside) = (Place::Loop { counted, is_repeated: false }, defined_in(inst));
+                }
+            }
+            regions.into_iter().for_each(|region| self.region(region, &inner));
+            self.indices.truncate(depth);
+        }
+    }
+
+    fn count(&mut self, inst: &Inst, ids: Ids, context: &Context) {
+        let mut own = Share { ids, size: 1, work: context.weight, ..Share::default() };
+        let result = inst.result.map(|result| (result, self.function.type_of(result)));
+        match (&inst.op, result) {
+            (Op::Core(CoreOp::Declare { var, .. }), _) => {
+                own.registers = self.function.vars[*var].ty.bytes().div_ceil(4).max(1)
+            }
+            (Op::Gpu(GpuOp::Alloc { count, .. }), Some((_, Type::Ptr { space, pointee }))) => {
+                let bytes = pointee.size(self.layouts).saturating_mul((*count).into());
+                if space == Space::Local {
+                    own.local_bytes = bytes
+                } else {
+                    own.registers = (bytes / 4).min(1 << 16) as u32
+                }
+            }
+            (Op::Core(CoreOp::Read { .. } | CoreOp::Write { .. } | CoreOp::Constant { .. }), _)
+            | (_, Some((_, Type::Ptr { .. }))) => own.work = 0.0,
+            (_, Some((result, ty))) if ty.is_integer() && self.survey.numbers.form(result).factor(result) == 0 => {
+                own.work = 0.0
+            }
+            _ if is_barrier(inst) => {
+                own.work *= BARRIER_COST;
+                self.survey.barriers = self.survey.barriers | context.control;
+            }
+            (op, _) if effect(op) == Effect::Any => (self.survey.must_run_once, self.survey.has_atomics) = (true, true),
+            _ => {}
+        }
+        let reference = Reference::of(self.function, &self.survey.numbers, inst);
+        if let Some(reference) = reference.filter(|reference| reference.space != Space::Private) {
+            own.work = 0.0;
+            let is_written = reference.root().is_none_or(|root| self.survey.dependence.is_written(root));
+            self.survey.must_run_once |= !reference.is_store && is_written;
+            let access = self.access(reference, inst.loc.span, ids, context);
+            self.survey.accesses.push(access);
+        }
+        match self.survey.shares.iter_mut().find(|share| share.ids == ids) {
+            None => self.survey.shares.push(own),
+            Some(share) => {
+                share.size += own.size;
+                share.work += own.work;
+                share.registers = share.registers.saturating_add(own.registers);
+                share.local_bytes = share.local_bytes.saturating_add(own.local_bytes);
+            }
+        }
+    }
+
+    fn access(&self, reference: Reference, span: Span, ids: Ids, context: &Context) -> Access {
+        let dependence = &self.survey.dependence;
+        let bytes = reference.address.as_ref().map(|address| &address.bytes);
+        let strides = core::array::from_fn(|axis| {
+            let (bytes, id) = (bytes?, self.ids[axis]);
+            let is_regular = bytes
+                .terms
+                .iter()
+                .all(|term| Some(term.0) == id || !dependence.value(term.0).meets(Ids::local(Axis::ALL[axis])));
+            is_regular.then(|| id.map_or(0, |id| bytes.factor(id)))
+        });
+        let place = match (context.place, bytes) {
+            (Place::Loop { counted, .. }, Some(bytes))
+                if bytes.terms.iter().all(|term| term.0 == counted.index || !context.inside.contains(&term.0)) =>
+            {
+                let is_repeated = self.indices.iter().any(|index| index.is_none_or(|index| bytes.factor(index) == 0));
+                Place::Loop { counted, is_repeated }
+            }
+            (Place::Top, Some(_)) => Place::Top,
+            _ => Place::Elsewhere,
+        };
+        let lead = reference.root().map_or(0, |root| lead(self.function, self.layouts, root));
+        let size = reference.ty.bytes().max(1).into();
+        Access {
+            reference,
+            span,
+            size,
+            weight: context.weight,
+            ids,
+            control: context.control,
+            strides,
+            lead,
+            place,
+            loops: self.indices.iter().flatten().copied().collect(),
+        }
+    }
+}
+
+/// The bytes from an aligned address to `root`, a parameter or an allocation.
+pub(crate) fn lead(function: &Function, layouts: &Table<LayoutId, Layout>, root: Value) -> i64 {
+    match function.type_of(root) {
+        Type::Ptr { space: Space::Global, pointee: Pointee::Struct { layout } } => layouts[layout].lead.into(),
+        _ => 0,
+    }
+}
