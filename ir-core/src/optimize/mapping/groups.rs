@@ -6,11 +6,12 @@
 use super::deal::Deal;
 use super::edges::Edges;
 use super::ids::{digits, read_ids, scale_and_add};
-use super::jam::{ItemIds, jam, lift_local_memory};
+use super::jam::{ItemIds, jam};
 use super::survey::{Access, Survey, instances};
 use crate::analysis::Ids;
 use crate::ir::{Axis, BinaryOp, Builder, CompareOp, CoreOp, DeviceLimits, Geometry, IdKind, Space, Value, WARP_SIZE};
 use crate::optimize::Variation;
+use crate::optimize::rewrite::lift_local_memory;
 use crate::optimize::unit::Unit;
 use alloc::format;
 use alloc::vec::Vec;

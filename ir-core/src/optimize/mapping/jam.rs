@@ -4,7 +4,7 @@
 //! common is shared. They stay together through control flow on which they agree, and take turns through the rest.
 
 use crate::analysis::{Dependence, Ids, Numbers, jump_target};
-use crate::ir::{CoreOp, Function, GpuOp, IdKind, Inst, ItemMut, Label, Op, Region, Space, Type, Value, Var};
+use crate::ir::{CoreOp, Function, GpuOp, IdKind, Inst, ItemMut, Label, Op, Region, Value, Var};
 use crate::optimize::scalar::Setting;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -110,17 +110,4 @@ impl Jam<'_> {
         self.bind(old, item, new);
         new
     }
-}
-
-/// Moves allocations of local memory to the top of a kernel, where targets need them.
-pub(super) fn lift_local_memory(function: &Function, body: &mut Region) {
-    let is_local = |inst: &mut Inst| {
-        matches!(inst.op, Op::Gpu(GpuOp::Alloc { .. }))
-            && inst
-                .result
-                .is_some_and(|result| matches!(function.type_of(result), Type::Ptr { space: Space::Local, .. }))
-    };
-    let mut lifted = Vec::new();
-    body.for_each_region_mut(&mut |region| lifted.extend(region.insts.extract_if(.., is_local)));
-    body.insts.splice(0..0, lifted);
 }

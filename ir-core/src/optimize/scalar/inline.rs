@@ -5,6 +5,7 @@ use crate::ir::{
     Type, Value, Var,
 };
 use crate::limits::{MAX_INLINED_SIZE, MAX_IR_NESTING};
+use crate::optimize::rewrite::lift_local_memory;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
@@ -22,6 +23,7 @@ pub(crate) fn inline(module: &mut Module, kernel: FuncId) -> bool {
         inliner.region(function, body);
         let op = CoreOp::Block { label, body: core::mem::take(body) }.into();
         body.insts.push(Inst { result: None, op, loc: function.span.into() });
+        lift_local_memory(function, body);
     });
     module.functions[kernel] = function;
     module.remove_uncalled_functions();

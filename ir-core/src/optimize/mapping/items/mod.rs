@@ -10,12 +10,13 @@ mod staged;
 use super::edges::Edges;
 use super::ids::{digits, global_ids, replace_ids, scale_and_add};
 use super::interior::{Interior, interior};
-use super::jam::{ItemIds, jam, lift_local_memory};
+use super::jam::{ItemIds, jam};
 use super::stage::{Block, stage};
 use super::survey::Survey;
 use crate::ir::{
     Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, Function, Geometry, IdKind, MathOp, Region, Renaming, Value,
 };
+use crate::optimize::rewrite::lift_local_memory;
 use crate::optimize::unit::Unit;
 use alloc::format;
 use alloc::vec::Vec;
