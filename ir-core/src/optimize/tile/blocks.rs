@@ -28,7 +28,9 @@ pub(super) enum Runner {
 
 /// Where it can, this leaves a kernel whose work-items are blocks, and whose only ids are `gpu.id group`.
 pub(super) fn choose_runner(unit: &mut Unit, tensors: &Tensors) -> Outcome<Runner> {
-    let holds = |test: fn(&TileOp) -> bool| unit.body().any(&mut |inst| matches!(&inst.op, Op::Tile(op) if test(op)));
+    let holds = |test: fn(&TileOp) -> bool| {
+        unit.function.nested().any(&mut |inst| matches!(&inst.op, Op::Tile(op) if test(op)))
+    };
     let by_warps = unit.kernel.kind == KernelKind::Items && holds(|op| matches!(op, TileOp::StoreFragment { .. }));
     if by_warps && holds(|op| matches!(op, TileOp::Store { .. })) {
         return Err(Diagnostic::error(
@@ -76,11 +78,13 @@ pub(super) fn choose_runner(unit: &mut Unit, tensors: &Tensors) -> Outcome<Runne
 /// Whether the scalar code can be repeated by many threads, or by none, and never reads what a tile wrote.
 fn only_tiles_change(unit: &Unit, tensors: &Tensors) -> bool {
     let (numbers, mut written) = (unit.numbers(), Vec::new());
-    unit.body().walk(&mut |inst| written.extend(if let Op::Tile(op) = &inst.op { op.writes() } else { None }));
+    unit.function
+        .nested()
+        .walk(&mut |inst| written.extend(if let Op::Tile(op) = &inst.op { op.writes() } else { None }));
     let is_private = |pointer| {
         matches!(unit.function.type_of(pointer), crate::ir::Type::Ptr { space: crate::ir::Space::Private, .. })
     };
-    !unit.body().any(&mut |inst| match inst.op {
+    !unit.function.nested().any(&mut |inst| match inst.op {
         Op::Tile(_) => false,
         Op::Gpu(GpuOp::Load { base, .. } | GpuOp::Store { base, .. }) if is_private(base) => false,
         Op::Gpu(GpuOp::Load { base, .. }) => {

@@ -36,7 +36,7 @@ struct Stretch {
 pub(super) fn merge_blocks(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Shapes {
     let Some(Geometry { items: mut grid, .. }) = unit.geometry() else { return shapes };
     let tiles = Tiles::new(unit, tensors, shapes);
-    let dependence = Dependence::of(unit.function, unit.body(), &tiles.numbers);
+    let dependence = Dependence::of(unit.function, unit.function.nested(), &tiles.numbers);
     let mut stretches = [Axis::X, Axis::Y].map(|axis| {
         let ties =
             Ties { function: unit.function, tiles: &tiles, dependence: &dependence, axis, blocks: grid[axis as usize] };

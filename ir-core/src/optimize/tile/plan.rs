@@ -70,8 +70,8 @@ impl<'a> Tiles<'a> {
         });
         let mut top = function.region().into_iter().flat_map(|body| &body.insts);
         let last = top.rfind(|inst| inst.any(&mut |inner| matches!(inner.op, Op::Tile(_))));
-        let ends_with_write =
-            matches!(last, Some(Inst { op: Op::Tile(TileOp::Write { .. }), .. })) && !unit.body().any(&mut is_barrier);
+        let ends_with_write = matches!(last, Some(Inst { op: Op::Tile(TileOp::Write { .. }), .. }))
+            && !unit.function.nested().any(&mut is_barrier);
         let (definitions, wide) = (Definitions::of(function), flows.reach(sources));
         Self {
             tensors,

@@ -41,7 +41,7 @@ pub(super) fn separate_lanes(unit: &mut Unit) -> Option<u32> {
 
 /// Whether all lanes of a warp reach each operation on Tensors together, and with the same operands.
 pub(super) fn lanes_agree(unit: &Unit) -> bool {
-    let dependence = Dependence::of(unit.function, unit.body(), &unit.numbers());
+    let dependence = Dependence::of(unit.function, unit.function.nested(), &unit.numbers());
     let lane = Ids::local(Axis::X) | Ids::RACY;
     let mut is_on_tiles = |inst: &Inst| match inst.op {
         Op::Tile(ref op) => !matches!(op, TileOp::Axes { .. }),
@@ -56,7 +56,7 @@ pub(super) fn lanes_agree(unit: &Unit) -> bool {
             _ => dependence.inst(inst).meets(lane) && inst.any(is_on_tiles),
         })
     };
-    !dependence.early_returns().meets(lane) && !disagree(unit.body(), &mut is_on_tiles)
+    !dependence.early_returns().meets(lane) && !disagree(unit.function.nested(), &mut is_on_tiles)
 }
 
 /// The bytes that the kernel's own allocations leave.
