@@ -62,7 +62,7 @@ public class CountedLoopShapes {
             case 9 -> {
                 while (i < n) {
                     sum += i;
-                    if (sum % 5 == 0) {
+                    if (sum == 3) {
                         sum++;
                         continue;
                     }

@@ -55,7 +55,7 @@ fn report(test: &HostEntry, ran: Result<(), Failure>, sources: &Sources) -> Resu
 
 fn word(verdict: Verdict) -> &'static str {
     match verdict {
-        Verdict::Passed => "ok",
+        Verdict::Passed => "passed",
         Verdict::Failed => "FAILED",
         Verdict::Unsupported => "unsupported",
         Verdict::PrecisionError => "precision error",

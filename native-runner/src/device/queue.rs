@@ -5,7 +5,7 @@ use super::driver::{self, Driver, Launch};
 use super::reporter::Reporter;
 use super::reports::Reports;
 use ir_core::diagnostic::Diagnostic;
-use ir_core::emit::manifest::{KernelManifest, Role};
+use ir_core::emit::manifest::{Grid, KernelManifest, Role};
 use ir_core::emit::{self, Target};
 use ir_core::exec::{Device, DeviceError, Failure, MemoryId, Parameter, ProgramId, Report};
 use ir_core::ir::{CoreOp, DeviceLimits, Geometry, Module, Op};
@@ -51,13 +51,14 @@ impl<D: Driver> Queue<D> {
     /// From the cache if it is there and the driver takes it.
     fn kernel(&self, code: &str, manifest: &KernelManifest) -> driver::Result<D::Kernel> {
         let load = |binary: &[u8]| self.driver.load(binary, &manifest.symbol, manifest.dynamic_local_memory as u32);
-        let options = &manifest.compiler_options;
-        let key =
-            Key::of([&self.driver.properties().compiler, code].into_iter().chain(options.iter().map(String::as_str)));
+        let properties = self.driver.properties();
+        let for_any_group = properties.any_group_option.iter().filter(|_| matches!(manifest.grid, Grid::Range { .. }));
+        let options: Vec<String> = manifest.compiler_options.iter().chain(for_any_group).cloned().collect();
+        let key = Key::of([&properties.compiler, code].into_iter().chain(options.iter().map(String::as_str)));
         if let Some(kernel) = self.cache.as_ref().and_then(|cache| load(&cache.get(key)?).ok()) {
             return Ok(kernel);
         }
-        let binary = self.driver.compile(code, options)?;
+        let binary = self.driver.compile(code, &options)?;
         if let Some(cache) = &self.cache {
             cache.put(key, &binary);
         }

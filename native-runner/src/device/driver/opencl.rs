@@ -264,6 +264,8 @@ fn describe(device: Device, platform: &str, platform_version: &str) -> Result<Pr
         ..if is_gpu { DeviceLimits::OPENCL_GPU } else { DeviceLimits::CPU }
     };
     let (name, driver) = (device.name()?.trim().to_owned(), device.driver_version()?);
+    // Only NVIDIA's devices answer this.
+    let registers = device.registers_per_block_nv().ok().map(|registers| registers / limits.max_group_size.max(1));
     Ok(Properties {
         platform: format!("{platform} {driver}"),
         compiler: format!("{platform_version}, {driver} for {name}"),
@@ -271,6 +273,7 @@ fn describe(device: Device, platform: &str, platform_version: &str) -> Result<Pr
         memory: device.global_mem_size()?,
         most_local_memory: limits.local_memory.into(),
         part_alignment: u64::from(device.mem_base_addr_align()? / 8).max(64),
+        any_group_option: registers.map(|registers| format!("-cl-nv-maxrregcount={registers}")),
         limits,
     })
 }
