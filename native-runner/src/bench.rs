@@ -1,15 +1,16 @@
 //! Times one dispatch beside its line-for-line translation, and checks that the two agree.
 
+use crate::device::Cache;
 use ir_core::driver::{self, Array};
-use ir_core::exec::{Device, Failure, Launch};
+use ir_core::exec::{Buffer, Device, Failure, Launch};
 use ir_core::ir::{Const, FloatMode, Module, Op, Scalar};
 use ir_core::optimize::{Level, Options};
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
 /// A kernel is repeated until it has run this often and this long, ...
-const ENOUGH_RUNS: usize = 10;
-const ENOUGH_MS: f64 = 20.0;
+const ENOUGH_RUNS: usize = 15;
+const ENOUGH_MS: f64 = 5.0;
 /// ... or until one of these, which bound the wait for very fast and very slow kernels.
 const MOST_RUNS: usize = 200;
 const PATIENCE: Duration = Duration::from_millis(600);
@@ -33,21 +34,19 @@ pub fn measure(launch: &Launch, device: &mut dyn Device, options: &Options) -> R
     // The optimised kernel goes first, so that a fault is reported before unchecked code meets it.
     let optimized_ms = median_ms(launch, device, options)?;
     let literal_ms = median_ms(launch, device, &literal)?;
-    let mut exact_run = |options: &Options| {
-        let mut launch = launch.clone();
-        launch.run(device, &Options { float: FloatMode::Exact, ..*options }).map(|_| launch)
-    };
-    let agree = agree(&exact_run(options)?, &exact_run(&literal)?);
+    let mut exact = |options: &Options| launch.results(device, &Options { float: FloatMode::Exact, ..*options });
+    let agree = agree(launch, &exact(options)?, &exact(&literal)?);
     let kernel = launch.module.kernels[launch.kernel].name.clone();
     let speedup = if optimized_ms > 0.0 { literal_ms / optimized_ms } else { 1.0 };
     Ok(Measurement { kernel, device: device.name(), literal_ms, optimized_ms, speedup, agree })
 }
 
 pub(crate) fn median_ms(launch: &Launch, device: &mut dyn Device, options: &Options) -> Result<f64, Failure> {
-    let mut warm = None;
+    let (mut warm, mut _turn) = (None, None);
     let mut enough = |times: &[f64]| match times {
         [] => false,
         [first] => {
+            _turn = Cache::of_user().and_then(|cache| cache.take_turn());
             warm = Some(Instant::now());
             *first > SLOW_MS
         }
@@ -66,9 +65,13 @@ fn median(times: &mut [f64]) -> f64 {
     times.get(times.len().saturating_sub(1) / 2).map_or(0.0, |low| low.midpoint(times[times.len() / 2]))
 }
 
-fn agree(one: &Launch, other: &Launch) -> bool {
-    let (layouts, order_is_open) = (&one.module.layouts, has_tile_ops(&one.module));
-    one.buffers.iter().zip(&other.buffers).all(|(one, other)| {
+/// A buffer that a run gives no result for is as `launch` has it.
+fn agree(launch: &Launch, one: &[Option<Buffer>], other: &[Option<Buffer>]) -> bool {
+    let (layouts, order_is_open) = (&launch.module.layouts, has_tile_ops(&launch.module));
+    let mut written =
+        launch.buffers.iter().zip(one.iter().zip(other)).filter(|(_, (one, other))| one.is_some() || other.is_some());
+    written.all(|(before, (one, other))| {
+        let [one, other] = [one, other].map(|result| result.as_ref().unwrap_or(before));
         let shape = driver::Buffer::new(one.layout(), one.sizes().into());
         let elements = |bytes| shape.elements(layouts, bytes);
         one.bytes() == other.bytes() || are_close(&elements(one.bytes()), &elements(other.bytes()), order_is_open)

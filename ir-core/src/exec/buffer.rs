@@ -54,6 +54,13 @@ impl Buffer {
         Ok(buffer)
     }
 
+    /// Room for a copy. It takes no memory until it is written.
+    pub(super) fn blank(&self) -> Self {
+        let allocation = vec![0; self.allocation.len()];
+        let (sizes, size_offsets) = (self.sizes.clone(), self.size_offsets.clone());
+        Self { storage: aligned(&allocation), allocation, sizes, size_offsets, ..*self }
+    }
+
     pub fn layout(&self) -> LayoutId {
         self.layout
     }
@@ -89,9 +96,7 @@ impl Buffer {
 
 impl Clone for Buffer {
     fn clone(&self) -> Self {
-        let allocation = vec![0; self.allocation.len()];
-        let (sizes, size_offsets) = (self.sizes.clone(), self.size_offsets.clone());
-        let mut copy = Self { storage: aligned(&allocation), allocation, sizes, size_offsets, ..*self };
+        let mut copy = self.blank();
         copy.storage_mut().copy_from_slice(self.storage());
         copy
     }

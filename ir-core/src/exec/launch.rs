@@ -52,15 +52,26 @@ impl Launch {
         let (module, mut printed) = (self.prepared(device.limits(), options)?.into_owned(), String::new());
         let mut buffers = core::mem::take(&mut self.buffers);
         let ran = self.on_device(device, &module, &mut buffers, &mut |ready| {
-            ready.device.launch(ready.compiled.program, &ready.geometry, &ready.parameters)?;
-            printed = ready.wait()?;
-            for number in self.buffers_where(ready.compiled, &|access| access.writes) {
-                ready.device.download(ready.memories[number], 0, ready.buffers[number].storage_mut())?;
-            }
+            printed = ready.run(&self.buffers_where(ready.compiled, &|access| access.writes))?;
             Ok(())
         });
         self.buffers = buffers;
         ran.map(|()| printed)
+    }
+
+    /// As `run`, but the buffers stay as they are. Gives what the run made of those that the kernel may write.
+    pub fn results(
+        &self,
+        device: &mut dyn Device,
+        options: &optimize::Options,
+    ) -> Result<Vec<Option<Buffer>>, Failure> {
+        let (module, mut written) = (self.prepared(device.limits(), Some(options))?, Vec::new());
+        let mut copies: Vec<Buffer> = self.buffers.iter().map(Buffer::blank).collect();
+        self.on_device(device, &module, &mut copies, &mut |ready| {
+            written = self.buffers_where(ready.compiled, &|access| access.writes);
+            ready.run(&written).map(drop)
+        })?;
+        Ok(copies.into_iter().enumerate().map(|(number, copy)| written.contains(&number).then_some(copy)).collect())
     }
 
     /// The milliseconds of one run after another, until there are `enough`. Each starts from the same data, and the
@@ -72,7 +83,8 @@ impl Launch {
         enough: &mut dyn FnMut(&[f64]) -> bool,
     ) -> Result<Vec<f64>, Failure> {
         let (module, mut times) = (self.prepared(device.limits(), Some(options))?, Vec::new());
-        self.on_device(device, &module, &mut self.buffers.clone(), &mut |ready| {
+        let mut copies: Vec<Buffer> = self.buffers.iter().map(Buffer::blank).collect();
+        self.on_device(device, &module, &mut copies, &mut |ready| {
             let read = self.buffers_where(ready.compiled, &|access| access.reads);
             let written = self.buffers_where(ready.compiled, &|access| access.writes);
             loop {
@@ -102,7 +114,8 @@ impl Launch {
         }
     }
 
-    /// Does `work`, unless the range is empty, and leaves nothing on the device.
+    /// Does `work`, unless the range is empty, and leaves nothing on the device. `buffers` are the launch's own, taken
+    /// out of it, or blanks that get their contents.
     fn on_device(
         &self,
         device: &mut dyn Device,
@@ -118,10 +131,10 @@ impl Launch {
         let geometry = compiled.geometry(&requested);
         let outcome =
             compiled::check_groups(&module.kernels[KERNEL].name, &geometry, &device.limits()).and_then(|()| {
-                for buffer in &mut *buffers {
+                for (number, buffer) in buffers.iter_mut().enumerate() {
                     let memory = device.allocate(buffer.storage_mut())?;
                     memories.push(memory);
-                    device.upload(memory, 0, buffer.storage())?;
+                    device.upload(memory, 0, self.buffers.get(number).unwrap_or(buffer).storage())?;
                 }
                 let parameters = compiled.parameters(&self.arguments, &|number| Some(memories[number]), &requested);
                 work(&mut Ready { device, compiled: &compiled, geometry, parameters, memories: &memories, buffers })
@@ -142,6 +155,16 @@ impl Launch {
 }
 
 impl Ready<'_> {
+    /// Runs once, fetches the buffers `written`, and gives what was printed.
+    fn run(&mut self, written: &[usize]) -> Result<String, Failure> {
+        self.device.launch(self.compiled.program, &self.geometry, &self.parameters)?;
+        let printed = self.wait()?;
+        for &number in written {
+            self.device.download(self.memories[number], 0, self.buffers[number].storage_mut())?;
+        }
+        Ok(printed)
+    }
+
     fn wait(&mut self) -> Result<String, Failure> {
         let report = self.device.wait()?;
         let printed = report.output() + &report.warning().unwrap_or_default();

@@ -64,6 +64,13 @@ impl Cache {
         _ = self.write(key, binary).and_then(|()| self.evict(key));
     }
 
+    /// Waits until no other process is timing a kernel, and keeps them waiting while the result lives.
+    pub(crate) fn take_turn(&self) -> Option<File> {
+        let file =
+            fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join("timing.lock"))).ok()?;
+        file.lock().ok().map(|()| file)
+    }
+
     fn write(&self, key: Key, binary: &[u8]) -> io::Result<()> {
         fs::create_dir_all(self.shard(key))?;
         let mut file = NamedTempFile::new_in(self.shard(key))?;

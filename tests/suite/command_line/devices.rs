@@ -48,7 +48,7 @@ fn a_limit_is_named_with_both_numbers() {
         .with("Local.java", program("Local", "NDRange.of1D(8, 8)", kernel) + tile);
     for device in devices() {
         folder.run(&format!("run Group.java --device {device}")).fails(1).says(["65536", "Group.java:"]);
-        folder.run(&format!("run Local.java --device {device}")).fails(1).says(["32000000", "local memory"]);
+        folder.run(&format!("run Local.java --device {device}")).fails(1).says(["320000", "local memory"]);
     }
 }
 

@@ -8,7 +8,7 @@ fn one_good_and_one_bad_kernel() -> Folder {
     let java = format!(
         "{IMPORTS} class K {{
         @Reflect static void good(S32Array out) {{ out.array(GIX(), 1); }}
-        @Reflect static void bad(S32Array out) {{ out.array(GIX(), missing()); }} }}"
+        @Reflect static void bad(S32Array out) {{ out.array(GIX(), Missing.value()); }} }}"
     );
     Folder::new().with("K.java", java)
 }
@@ -55,7 +55,7 @@ fn explain_gives_the_optimisers_remarks() {
 #[test]
 fn a_bad_kernel_does_not_hide_the_others() {
     let folder = one_good_and_one_bad_kernel();
-    assert!(folder.run("emit K.java").exits(1).says(["K.java:3:", "missing"]).stdout.contains("good"));
+    assert!(folder.run("emit K.java").exits(1).says(["K.java:3:", "Missing"]).stdout.contains("good"));
     assert!(folder.run("emit K.java --kernel good").exits(0).stdout.contains("good"));
     folder.run("emit K.java --kernel ugly").fails(2).says(["candidate: K#good"]);
 }

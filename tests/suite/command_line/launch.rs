@@ -42,7 +42,8 @@ fn npy_files_of_every_element_type_go_in_and_out() {
         let java = if matches!(element, F16 | BF16) { element.word().to_uppercase() } else { element.word().into() };
         let folder =
             Folder::new().with("K.java", reverser(&java)).with("in.npy", file(&array(element, [1, 2, 3, 4, 5, -6])));
-        for device in devices() {
+        // A file knows nothing of devices, so one type is enough for those that take long to compile.
+        for device in devices().iter().filter(|device| *device == "cpu" || element == F16) {
             let flags = "--kernel reverse --global 6 --arg from=in.npy --arg to=zeros:2x3 --out to=out.npy";
             folder.run(&format!("launch K.java {flags} --device {device}")).prints("");
             let expected = file(&array(element, [-6, 5, 4, 3, 2, 1]));
