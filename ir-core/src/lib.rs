@@ -17,6 +17,7 @@ pub mod limits;
 pub mod lower;
 pub mod optimize;
 pub mod safety;
+mod sort;
 pub mod source;
 pub mod span;
 pub mod syntax;

@@ -3,6 +3,7 @@
 //! The statement under the cursor rarely parses, so a receiver's class is read from the words before it.
 
 use crate::library;
+use crate::sort;
 use crate::source::Sources;
 use crate::span::FileId;
 use crate::syntax::ast::{self, ImportKind, Member, MethodKind, Modifier, TypeDecl, TypeDeclKind, TypeKind};
@@ -60,7 +61,7 @@ pub fn complete(text: &str, offset: usize) -> Vec<Completion> {
         let others = words(start).chain(words(text[before.len()..].trim_start_matches(is_word_char)));
         found.extend(others.map(|word| Completion::new(word, CompletionKind::Word, String::new())));
     }
-    found.sort();
+    sort::ascending(&mut found);
     found.dedup_by(|next, kept| next == kept || next.name == kept.name && next.kind == CompletionKind::Word);
     found
 }

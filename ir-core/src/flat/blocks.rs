@@ -4,6 +4,7 @@ use crate::ir::{
     BinaryOp, Block, BlockId, Builder, Case, CompareOp, CoreOp, Def, Edge, Function, Inst, ItemMut, JavaOp, Label, Op,
     Region, Table, Type, Value,
 };
+use crate::sort;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -141,7 +142,7 @@ impl Flow<'_> {
         let default = cases.iter().position(|case| case.is_default).map_or(after, |index| starts[index]);
         let keyed = cases.iter().zip(&starts).flat_map(|(case, &start)| case.keys.iter().map(move |&key| (key, start)));
         let mut keys: Vec<_> = keyed.collect();
-        keys.sort_unstable();
+        sort::ascending(&mut keys);
         self.search(selector, &keys, default);
         for (case, ends) in cases.into_iter().zip(starts.windows(2)) {
             self.fill(ends[0], case.body, ends[1]);

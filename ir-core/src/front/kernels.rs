@@ -1,5 +1,6 @@
 //! Finds a program's kernels, checking as little host code as it can.
 
+use crate::sort;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -40,7 +41,7 @@ impl Program {
             found.extend(undispatched);
         }
         let mut found: Vec<(MethodId, KernelKind)> = found.into_iter().collect();
-        found.sort_unstable_by_key(|&(method, _)| self[method].span);
+        sort::by_key(&mut found, |&(method, _)| self[method].span);
         let names = self.kernel_names(&found.iter().map(|&(method, _)| method).collect::<Vec<_>>());
         let entry = |((method, kind), name): ((MethodId, KernelKind), String)| KernelEntry {
             name,
@@ -170,7 +171,7 @@ impl Program {
                 pending.push(callee);
             }
         }
-        uses_ids.sort_unstable_by_key(|&(_, kind)| kind == KernelKind::Tiles);
+        sort::by_key(&mut uses_ids, |&(_, kind)| kind == KernelKind::Tiles);
         let mut kinds = HashMap::new();
         while let Some((method, kind)) = uses_ids.pop() {
             if !kinds.contains_key(&method) {

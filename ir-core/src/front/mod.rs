@@ -14,6 +14,7 @@ mod symbols;
 mod typed;
 mod types;
 
+use crate::sort;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -126,7 +127,7 @@ impl Program {
 }
 
 fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.severity));
+    sort::by_key(&mut diagnostics, |diagnostic| (diagnostic.span, diagnostic.severity));
     diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
     diagnostics
 }

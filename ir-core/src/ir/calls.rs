@@ -1,6 +1,7 @@
 //! The calls between device functions, which never recurse.
 
 use super::{CoreOp, FuncId, Function, ItemMut, Module, Op};
+use crate::sort;
 use alloc::vec::Vec;
 
 impl Function {
@@ -37,7 +38,7 @@ impl Module {
     /// Drops the functions that no kernel reaches, from a module of kernels alone.
     pub fn remove_uncalled_functions(&mut self) {
         let mut kept = self.callers_first();
-        kept.sort_unstable();
+        sort::ascending(&mut kept);
         let renumbered = |old: FuncId| FuncId(kept.partition_point(|&other| other < old) as u32);
         self.functions = kept.iter().map(|&id| core::mem::take(&mut self.functions[id])).collect();
         self.kernels.values_mut().for_each(|kernel| kernel.function = renumbered(kernel.function));

@@ -9,6 +9,7 @@ mod jumps;
 mod places;
 mod statements;
 
+use crate::sort;
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -60,7 +61,7 @@ pub(super) fn host_program(program: &mut Program, entries: &[HostEntry]) -> Host
     }
     builder.build_pending();
     let mut kernels: Vec<(MethodId, ir::KernelId)> = builder.kernels.iter().map(|(key, id)| (key.0, *id)).collect();
-    kernels.sort_unstable_by_key(|&(_, id)| id);
+    sort::by_key(&mut kernels, |&(_, id)| id);
     let names = builder.program.kernel_names(&kernels.iter().map(|&(method, _)| method).collect::<Vec<_>>());
     builder.module.kernels.values_mut().zip(names).for_each(|(kernel, name)| kernel.name = name);
     HostProgram { module: builder.finish(), entries }
@@ -145,7 +146,7 @@ impl<'p> ModuleBuilder<'p> {
             _ => None,
         };
         let mut spans: Vec<Span> = self.functions.keys().filter_map(declaration).collect();
-        spans.sort_unstable_by_key(|span| (span.file, span.start));
+        sort::by_key(&mut spans, |span| (span.file, span.start));
         let is_inside = |diagnostic: &&Diagnostic| {
             let Span { file, start, .. } = diagnostic.span;
             let before = &spans[..spans.partition_point(|span| (span.file, span.start) <= (file, start))];

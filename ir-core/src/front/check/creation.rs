@@ -1,5 +1,6 @@
 //! `new`, with inner, local and anonymous classes.
 
+use crate::sort;
 use alloc::boxed::Box;
 use alloc::vec;
 
@@ -199,7 +200,7 @@ impl Program {
                 pending.extend(&self[next].creates);
             }
         }
-        captures.sort_unstable();
+        sort::ascending(&mut captures);
         captures.dedup();
         captures
     }

@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::*;
 use crate::front::symbols::FieldId;
 use crate::front::types::Substitution;
+use crate::sort;
 use crate::syntax::ast::TypeDeclKind;
 
 impl Program {
@@ -39,7 +40,7 @@ impl Program {
             self.check_static_finals(class, &members.fields);
         }
         let mut nested: Vec<ClassId> = self[class].nested.values().copied().collect();
-        nested.sort_unstable();
+        sort::ascending(&mut nested);
         nested.into_iter().for_each(|nested| self.check_class(nested));
     }
 

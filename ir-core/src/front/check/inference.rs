@@ -9,6 +9,7 @@ use super::overloads::Choice;
 use super::*;
 use crate::front::symbols::{TypeVariable, TypeVariableId};
 use crate::front::types::{Substitution, Variance};
+use crate::sort;
 
 #[derive(Default)]
 pub(super) struct Inference {
@@ -224,7 +225,7 @@ impl Checker<'_> {
                 }
             }
         }
-        done.sort_by_key(|(position, _)| *position);
+        sort::by_key(&mut done, |(position, _)| *position);
         Ok(done.into_iter().map(|(_, value)| value).collect())
     }
 

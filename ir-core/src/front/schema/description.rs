@@ -1,5 +1,6 @@
 //! From a schema's builder calls, or its `schema()` method, to a list of members for each interface.
 
+use crate::sort;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
@@ -213,7 +214,7 @@ impl Reader<'_> {
     fn accessor_type(&mut self, class: ClassId, name: &Ident) -> Described<Type> {
         let mut methods = self.program.methods_named(class, &name.name);
         methods.retain(|&method| !self.program[method].is_static);
-        methods.sort_by_key(|&method| !self.program[method].is_abstract);
+        sort::by_key(&mut methods, |&method| !self.program[method].is_abstract);
         let signatures: Vec<_> = methods.into_iter().map(|method| self.program.signature(method)).collect();
         let result = signatures.iter().map(|signature| &signature.result).find(|&result| *result != Type::Void);
         result.or_else(|| signatures.first()?.parameters.last()).cloned().ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! The types in declarations: supertypes, bounds, fields and methods.
 
+use crate::sort;
 use alloc::{format, vec};
 
 use super::*;
@@ -103,7 +104,7 @@ impl Program {
                 }
             }
         }
-        result.all.sort_by_key(|ty| ty.class().is_some_and(|ancestor| self[ancestor].is_interface()));
+        sort::by_key(&mut result.all, |ty| ty.class().is_some_and(|ancestor| self[ancestor].is_interface()));
         let result = Rc::new(result);
         self[class].supertypes = Lazy::Done(result.clone());
         result

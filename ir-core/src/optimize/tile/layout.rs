@@ -6,6 +6,7 @@
 //! in slots 4 to 7. A transpose, a reshape or a broadcast only renames bits, and moves nothing.
 
 use super::shape::Shape;
+use crate::sort;
 use smallvec::SmallVec;
 
 /// For each bit of a number, where it goes. A bit that goes nowhere makes copies.
@@ -62,7 +63,7 @@ impl Layout {
     /// Compact, with each thread's elements in row-major order.
     pub(super) fn sorted(&self) -> Self {
         let mut sorted = self.compact();
-        sorted.slots.sort_unstable();
+        sort::ascending(&mut sorted.slots);
         sorted
     }
 

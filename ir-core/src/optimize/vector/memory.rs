@@ -9,6 +9,7 @@ use crate::ir::{
 };
 use crate::optimize::mapping::lead;
 use crate::optimize::unit::{Remarks, Unit};
+use crate::sort;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -210,7 +211,7 @@ impl Merger<'_, '_> {
             parts.iter().map(|part| (part.position, Change::Follows { leader: leader.position, lane: lane(part) })),
         );
         let mut in_order = parts.to_vec();
-        in_order.sort_by_key(|part| part.offset);
+        sort::by_key(&mut in_order, |part| part.offset);
         let values = in_order.iter().map(|part| part.reference.value).collect();
         changes.insert(
             leader.position,

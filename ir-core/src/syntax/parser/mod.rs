@@ -13,6 +13,7 @@ mod statements;
 mod switches;
 mod types;
 
+use crate::sort;
 use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -74,7 +75,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        sort::by_key(&mut self.diagnostics, |diagnostic| diagnostic.span.start);
         self.diagnostics
     }
 

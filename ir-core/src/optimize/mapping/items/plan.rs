@@ -5,6 +5,7 @@ use crate::optimize::Variation;
 use crate::optimize::mapping::deal::Deal;
 use crate::optimize::mapping::stage::Staging;
 use crate::optimize::mapping::survey::{Access, Survey};
+use crate::sort;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -53,7 +54,7 @@ impl Planner<'_> {
         // After the first axis, the one that moves accesses least keeps a block's memory together.
         let reach =
             |axis: usize| self.survey.accesses.iter().filter_map(|access| access.strides[axis]).map(i64::abs).max();
-        order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]).then(reach(a).cmp(&reach(b))));
+        sort::by(&mut order, |&a, &b| costs[a].total_cmp(&costs[b]).then(reach(a).cmp(&reach(b))));
         let staged = (self.variation != Variation::Unstaged).then(|| self.staged(order)).flatten();
         staged.filter(|plan| plan.threads() <= self.max_threads()).unwrap_or_else(|| self.direct(order))
     }

@@ -7,6 +7,7 @@ use crate::optimize::Variation;
 use crate::optimize::mapping::deal::Deal;
 use crate::optimize::mapping::stage::{Purpose, Staging};
 use crate::optimize::mapping::survey::{Access, Place};
+use crate::sort;
 use alloc::vec::Vec;
 
 /// A shorter loop does not repay filling a tile.
@@ -55,7 +56,7 @@ impl Planner<'_> {
             self.finish(order, deals, Purpose::Reuse, depth, &chosen)
         };
         let mut plans: Vec<_> = SHAPES.iter().filter_map(plan).map(|plan| (self.time(&plan), plan)).collect();
-        plans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut plans, |a, b| a.0.total_cmp(&b.0));
         let rank = [Variation::FewerItems, Variation::MoreItems, Variation::OneItem]
             .iter()
             .position(|&other| other == self.variation);

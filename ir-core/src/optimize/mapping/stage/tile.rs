@@ -5,6 +5,7 @@ use crate::analysis::{Address, Reference};
 use crate::ir::Scalar;
 use crate::optimize::mapping::deal::Deal;
 use crate::optimize::mapping::survey::Access;
+use crate::sort;
 
 /// The elements that a block's work-items reach through one access, in one chunk of its loop.
 pub(super) struct Tile<'s> {
@@ -38,7 +39,7 @@ impl<'s> Tile<'s> {
         });
         let mut all = items.chain(steps);
         let mut sides = [all.next()?, all.next()?];
-        sides.sort_by_key(|side| side.stride.abs());
+        sort::by_key(&mut sides, |side| side.stride.abs());
         // In local memory, what a thread reads together lies together. Padding keeps a warp's threads on different banks.
         let (inner, padding) = match staging.purpose {
             Purpose::Reuse if sides[0].axis.is_some() => (0, 0),
