@@ -33,9 +33,20 @@ impl SourceFile {
     }
 }
 
-/// The module is at `stage`, which is `java` or `gpu`, unless the input is IR of a later one.
+/// The module is at the given stage, which is `java` or `gpu`, unless the input is IR of a later one.
+pub(super) type Reader = fn(Sources, &Options, Stage) -> (Output, Option<Module>);
+
 pub(super) fn read(sources: Sources, options: &Options, stage: Stage) -> (Output, Option<Module>) {
     if is_ir(&sources) { read_ir(sources, options, stage) } else { read_java(Program::new(sources), options, stage) }
+}
+
+pub(super) fn read_only_java(sources: Sources, options: &Options, stage: Stage) -> (Output, Option<Module>) {
+    if !is_ir(&sources) {
+        return read_java(Program::new(sources), options, stage);
+    }
+    let error =
+        Diagnostic::error(Span::default(), "expected Java, not stored IR").with_help("`milliner emit` reads IR");
+    (Output { sources, diagnostics: [error].into(), wrong_call: true, ..Output::default() }, None)
 }
 
 pub(super) fn is_ir(sources: &Sources) -> bool {

@@ -228,10 +228,11 @@ fn scalar_value(scalar: Scalar, text: &str) -> Result<Const, String> {
 /// Arguments as a JSON object of texts. Data has no such form.
 mod by_name {
     use super::Input;
-    use alloc::collections::BTreeMap;
     use alloc::string::String;
     use alloc::vec::Vec;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use core::fmt;
+    use serde::de::{MapAccess, Visitor};
+    use serde::{Deserializer, Serializer};
 
     /// What JavaScript may write. It turns each into text.
     #[cfg(feature = "schema")]
@@ -252,7 +253,24 @@ mod by_name {
     }
 
     pub(super) fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<(String, Input)>, D::Error> {
-        let texts = BTreeMap::<String, String>::deserialize(deserializer)?;
-        Ok(texts.into_iter().map(|(name, text)| (name, Input::Text(text))).collect())
+        deserializer.deserialize_map(Entries)
+    }
+
+    struct Entries;
+
+    impl<'a> Visitor<'a> for Entries {
+        type Value = Vec<(String, Input)>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("arguments by name")
+        }
+
+        fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
+            let mut arguments = Vec::new();
+            while let Some((name, text)) = map.next_entry()? {
+                arguments.push((name, Input::Text(text)));
+            }
+            Ok(arguments)
+        }
     }
 }

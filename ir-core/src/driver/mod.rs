@@ -29,11 +29,20 @@ use crate::source::Sources;
 
 /// Compiles Java files, or one file of IR text or JSON.
 pub fn compile(sources: Sources, options: &Options) -> Output {
+    compile_with(input::read, sources, options)
+}
+
+/// [`compile`] for Java alone. A build that calls only this one leaves out the readers of stored IR, which are large.
+pub fn compile_java(sources: Sources, options: &Options) -> Output {
+    compile_with(input::read_only_java, sources, options)
+}
+
+fn compile_with(read: input::Reader, sources: Sources, options: &Options) -> Output {
     let stage = match options.last_stage() {
         Ok(stage) => stage,
         Err(error) => return Output { sources, diagnostics: [error].into(), wrong_call: true, ..Output::default() },
     };
-    let (mut output, module) = input::read(sources, options, stage.min(Stage::Gpu));
+    let (mut output, module) = read(sources, options, stage.min(Stage::Gpu));
     if let Some(module) = module {
         pipeline::finish(module, options, stage, &mut output);
     }

@@ -7,7 +7,7 @@ pub use protocol::{BufferContents, KernelRun, RunEvent, RunRequest, Task, Times,
 
 use super::{Buffer, Launch, Options, SourceFile, input};
 use crate::diagnostic::Diagnostic;
-use crate::exec::{self, Device, DeviceError, Failure, Machine, Operand, Platform, Stream};
+use crate::exec::{self, Backends, Device, DeviceError, Failure, Machine, Operand, Platform, Stream};
 use crate::front::{HostEntry, Program};
 use crate::ir::{FuncId, KernelId, Layout, LayoutId, Stage, Table};
 use crate::limits::{MAX_REPORTED_BUFFER_BYTES, MAX_REPORTED_BUFFERS, MAX_REPORTED_OUTPUT_BYTES};
@@ -52,13 +52,15 @@ const PROGRAM_AT_FAULT: Exit = 1;
 const WRONG_CALL: Exit = 2;
 
 pub fn run(request: RunRequest, host: &dyn Host) {
-    let RunRequest { files, task, float, literal } = request;
-    let options = Options { float: Some(float), literal, checked: Some(true), ..Options::default() };
+    let RunRequest { files, task, float, literal, sanitize } = request;
+    let options =
+        Options { float: Some(float), literal: literal || sanitize, checked: Some(true), ..Options::default() };
     let program = Program::new(SourceFile::collect(files));
+    let recorder = Recorder::new(host, options.for_optimizer(float), sanitize);
     let ended = match task {
-        Task::Main { args } => run_host_code(program, Some(&args), options.for_optimizer(float), host),
-        Task::Tests => run_host_code(program, None, options.for_optimizer(float), host),
-        Task::Kernel { kernel, launch } => run_kernel(program, &launch, Options { kernel, ..options }, host),
+        Task::Main { args } => run_host_code(program, Some(&args), recorder),
+        Task::Tests => run_host_code(program, None, recorder),
+        Task::Kernel { kernel, launch } => run_kernel(program, &launch, Options { kernel, ..options }, recorder),
     };
     host.report(&RunEvent::Exit { status: ended.err().unwrap_or(0) });
 }
@@ -69,12 +71,8 @@ pub fn refusal(message: &str, status: i32) -> [RunEvent; 2] {
 }
 
 /// Runs `main` with `arguments`, or without them the tests.
-fn run_host_code(
-    mut program: Program,
-    arguments: Option<&[String]>,
-    optimize: optimize::Options,
-    host: &dyn Host,
-) -> Result<(), Exit> {
+fn run_host_code(mut program: Program, arguments: Option<&[String]>, mut recorder: Recorder) -> Result<(), Exit> {
+    let (host, optimize) = (recorder.host, recorder.options);
     let entries = if arguments.is_some() { program.mains() } else { program.tests() };
     let translated = program.host_module(&entries);
     let sources = program.sources();
@@ -83,7 +81,6 @@ fn run_host_code(
     let translated = translated.map_err(|_| PROGRAM_AT_FAULT)?;
 
     let layouts = translated.module.layouts.clone();
-    let mut recorder = Recorder::new(host, optimize);
     let options = exec::Options { optimize, heap_bytes: host.heap_bytes(), ..exec::Options::default() };
     let mut machine = Machine::new(translated.module, options, &mut recorder);
     let mut ended = Ok(());
@@ -104,7 +101,7 @@ fn run_host_code(
     }
     let buffers = machine.buffers().unwrap_or_default();
     drop(machine);
-    summarize(recorder, buffers.iter().map(|(name, buffer)| (name.as_str(), buffer)).collect(), &layouts, host);
+    summarize(recorder, buffers.iter().map(|(name, buffer)| (name.as_str(), buffer)).collect(), &layouts);
     ended
 }
 
@@ -121,7 +118,8 @@ fn objection(entries: &[HostEntry], is_main: bool) -> Option<Diagnostic> {
     }
 }
 
-fn run_kernel(program: Program, request: &Launch, options: Options, host: &dyn Host) -> Result<(), Exit> {
+fn run_kernel(program: Program, request: &Launch, options: Options, mut recorder: Recorder) -> Result<(), Exit> {
+    let (host, optimize) = (recorder.host, recorder.options);
     let options = Options { launch: Some(request.clone()), ..options };
     let (output, module) = input::read_java(program, &options, Stage::Gpu);
     let sources = &output.sources;
@@ -130,11 +128,9 @@ fn run_kernel(program: Program, request: &Launch, options: Options, host: &dyn H
     let bound =
         request.bind(&module, KernelId(0)).map_err(|error| fail(&error.into(), sources, host).max(WRONG_CALL))?;
 
-    let optimize = options.for_optimizer(module.float);
-    let mut recorder = Recorder::new(host, optimize);
     let execute = || {
         let mut launch = bound.allocate(module, KernelId(0))?;
-        let mut device = host.open_device()?;
+        let mut device = recorder.open_device(Backends::ANY)?;
         recorder.captured(launch.clone(), &mut *device);
         let printed = launch.run(&mut *device, &optimize)?;
         recorder.count_dispatch(&launch.module.kernels[launch.kernel].name);
@@ -145,16 +141,12 @@ fn run_kernel(program: Program, request: &Launch, options: Options, host: &dyn H
         Operand::Buffer(index) => Some((name.as_str(), &launch.buffers[*index])),
         _ => None,
     });
-    summarize(recorder, buffers.collect(), &launch.module.layouts, host);
+    summarize(recorder, buffers.collect(), &launch.module.layouts);
     Ok(())
 }
 
-fn summarize(
-    recorder: Recorder,
-    buffers: Vec<(&str, &exec::Buffer)>,
-    layouts: &Table<LayoutId, Layout>,
-    host: &dyn Host,
-) {
+fn summarize(recorder: Recorder, buffers: Vec<(&str, &exec::Buffer)>, layouts: &Table<LayoutId, Layout>) {
+    let host = recorder.host;
     for kernel in recorder.kernels {
         host.report(&RunEvent::Kernel(kernel));
     }

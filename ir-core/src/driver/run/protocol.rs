@@ -19,6 +19,9 @@ pub struct RunRequest {
     /// `-O0`: the line-for-line translation.
     #[serde(default)]
     pub literal: bool,
+    /// Runs kernels line for line on the interpreter, and reports data races and reads of unwritten memory.
+    #[serde(default)]
+    pub sanitize: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The platform of a reported run: it passes output on, up to a limit, and notes each kernel's first dispatch.
 
 use super::{Host, KernelRun, RunEvent};
-use crate::exec::{Backends, Device, DeviceError, Event, Launch, Platform, Stream};
+use crate::exec::{Backends, Device, DeviceError, Event, Interpreter, Launch, Platform, Stream};
 use crate::ir::NdRange;
 use crate::limits::MAX_REPORTED_OUTPUT_BYTES;
 use crate::optimize;
@@ -9,15 +9,16 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(super) struct Recorder<'a> {
-    host: &'a dyn Host,
-    options: optimize::Options,
+    pub(super) host: &'a dyn Host,
+    pub(super) options: optimize::Options,
+    is_sanitizing: bool,
     written: usize,
     pub(super) kernels: Vec<KernelRun>,
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(host: &'a dyn Host, options: optimize::Options) -> Self {
-        Self { host, options, written: 0, kernels: Vec::new() }
+    pub(super) fn new(host: &'a dyn Host, options: optimize::Options, is_sanitizing: bool) -> Self {
+        Self { host, options, is_sanitizing, written: 0, kernels: Vec::new() }
     }
 
     pub(super) fn count_dispatch(&mut self, kernel: &str) {
@@ -47,7 +48,8 @@ impl Platform for Recorder<'_> {
     }
 
     fn open_device(&mut self, _: Backends) -> Result<Box<dyn Device>, DeviceError> {
-        self.host.open_device()
+        // The sanitizer is never timed, so it needs no clock.
+        if self.is_sanitizing { Ok(Box::new(Interpreter::new(|| 0).sanitizing(true))) } else { self.host.open_device() }
     }
 
     fn observe(&mut self, event: Event) {
@@ -62,7 +64,7 @@ impl Platform for Recorder<'_> {
 
     fn captured(&mut self, launch: Launch, device: &mut dyn Device) {
         let name = launch.module.kernels[launch.kernel].name.clone();
-        let times = self.host.time(&launch, device, &self.options);
+        let times = if self.is_sanitizing { None } else { self.host.time(&launch, device, &self.options) };
         self.kernels.push(KernelRun { name, launch: (&launch).into(), dispatches: 0, times });
     }
 }
