@@ -1,5 +1,6 @@
 //! Runs Java programs written for HAT on CUDA, OpenCL or the CPU, with no JDK.
 
+pub mod allocator;
 pub mod bench;
 pub mod cli;
 pub mod device;
