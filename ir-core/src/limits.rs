@@ -47,7 +47,7 @@ pub const MAX_CALL_DEPTH: usize = 100_000;
 /// The calls recorded for one exception, as on the JVM.
 pub const MAX_TRACE_DEPTH: usize = 1024;
 
-/// The private memory of one work-item on the `cpu` device, as on a CUDA GPU.
+/// The private memory of one work-item. It is what a CUDA GPU allows.
 pub const MAX_PRIVATE_BYTES: u64 = 512 << 10;
 
 /// The instructions of one kernel once its calls are inlined.

@@ -8,7 +8,8 @@ use ir_core::diagnostic::Diagnostic;
 use ir_core::emit::manifest::{Grid, KernelManifest, Role};
 use ir_core::emit::{self, Target};
 use ir_core::exec::{Device, DeviceError, Failure, MemoryId, Parameter, ProgramId, Report};
-use ir_core::ir::{CoreOp, DeviceLimits, Geometry, Module, Op};
+use ir_core::ir::{CoreOp, DeviceLimits, Geometry, GpuOp, Module, Op, Space, Type};
+use ir_core::limits::MAX_PRIVATE_BYTES;
 use slab::Slab;
 use smallvec::SmallVec;
 use std::io::Write;
@@ -37,15 +38,22 @@ impl<D: Driver> Queue<D> {
         Self { name, cache, memories: Slab::new(), programs: Slab::new(), reports: Reports::new(), driver }
     }
 
-    fn check_local_memory(&self, module: &Module, manifest: &KernelManifest) -> Result<(), Failure> {
-        let (needed, limit) = (manifest.local_memory, self.driver.properties().most_local_memory);
-        if needed <= limit {
-            return Ok(());
+    fn check_memory(&self, module: &Module, manifest: &KernelManifest) -> Result<(), Failure> {
+        let properties = self.driver.properties();
+        let (_, kernel) = module.kernels.iter().next().expect("a device compiles one kernel");
+        let group = kernel.geometry.map_or(1, |geometry| geometry.group_size());
+        let private_limit = MAX_PRIVATE_BYTES.min(properties.most_group_private_memory / group);
+        let local = ("local memory", manifest.local_memory, properties.most_local_memory);
+        for (what, needed, limit) in
+            [local, ("private memory for each work-item", private_memory(module), private_limit)]
+        {
+            if needed > limit {
+                let message =
+                    format!("`{}` needs {needed} bytes of {what}, and {} has {limit}", kernel.name, self.name);
+                return Err(Diagnostic::error(module.functions[kernel.function].span, message).into());
+            }
         }
-        let span = module.kernels.iter().map(|(_, kernel)| module.functions[kernel.function].span).next();
-        let message =
-            format!("`{}` needs {needed} bytes of local memory, and {} has {limit}", manifest.name, self.name);
-        Err(Diagnostic::error(span.unwrap_or_default(), message).into())
+        Ok(())
     }
 
     /// From the cache if it is there and the driver takes it.
@@ -136,7 +144,7 @@ impl<D: Driver> Device for Queue<D> {
     fn compile(&mut self, module: &Module) -> Result<ProgramId, Failure> {
         let mut emitted = emit::emit(module, D::TARGET)?;
         let (manifest, layout) = (emitted.kernels.swap_remove(0), emitted.reports.swap_remove(0));
-        self.check_local_memory(module, &manifest)?;
+        self.check_memory(module, &manifest)?;
         let kernel = self.kernel(&emitted.code, &manifest).map_err(|error| match error {
             driver::Error::Rejected { log } => rejection(&manifest.name, &emitted.code, D::TARGET, &log),
             error => error.into(),
@@ -175,6 +183,20 @@ impl<D: Driver> Drop for Queue<D> {
     fn drop(&mut self) {
         _ = self.driver.wait();
     }
+}
+
+fn private_memory(module: &Module) -> u64 {
+    let mut bytes = 0u64;
+    for function in module.functions.values() {
+        function.walk(&mut |inst| {
+            if let (&Op::Gpu(GpuOp::Alloc { count, .. }), Some(result)) = (&inst.op, inst.result)
+                && let Type::Ptr { space: Space::Private, pointee } = function.type_of(result)
+            {
+                bytes = bytes.saturating_add(pointee.size(&module.layouts).saturating_mul(count.into()));
+            }
+        });
+    }
+    bytes
 }
 
 fn has_uncounted_loop(module: &Module) -> bool {

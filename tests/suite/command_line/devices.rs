@@ -10,6 +10,16 @@ fn driven_devices() -> impl Iterator<Item = &'static String> {
     devices().iter().filter(|device| *device != "cpu")
 }
 
+/// The devices under test whose entry in `milliner devices --json` is `wanted`.
+fn listed(wanted: impl Fn(&serde_json::Value) -> bool) -> Vec<&'static String> {
+    let listing = Folder::new().run("devices --json").json();
+    let entries = listing["devices"].as_array().unwrap();
+    devices()
+        .iter()
+        .filter(|id| entries.iter().any(|entry| entry["id"].as_str().unwrap().starts_with(*id) && wanted(entry)))
+        .collect()
+}
+
 #[test]
 fn a_missing_device_is_explained_and_never_replaced() {
     let folder = Folder::new().with("A.java", squares("A")).with("B.java", "void main() { System.out.println(1); }");
@@ -43,12 +53,64 @@ fn a_limit_is_named_with_both_numbers() {
         static Big createLocal() { return null; } }";
     let kernel =
         "Big big = Big.createLocal(); big.array(values.array(LIX()), 1); barrier(); values.array(GIX(), big.array(1));";
+    let arrays: String = ["a", "b", "c"]
+        .map(|name| {
+            format!(
+                "int[] {name} = new int[60000]; {name}[values.array(0)] = 1; values.array(0, {name}[values.array(1)]);"
+            )
+        })
+        .concat();
     let folder = Folder::new()
+        .with("Private.java", program("Private", "NDRange.of1D(1)", &arrays))
         .with("Group.java", program("Group", "NDRange.of1D(65536, 65536)", "barrier(); values.array(0, 1);"))
         .with("Local.java", program("Local", "NDRange.of1D(8, 8)", kernel) + tile);
     for device in devices() {
         folder.run(&format!("run Group.java --device {device}")).fails(1).says(["65536", "Group.java:"]);
         folder.run(&format!("run Local.java --device {device}")).fails(1).says(["320000", "local memory"]);
+        folder.run(&format!("run Private.java --device {device}")).fails(1).says([
+            "720000",
+            "private memory",
+            "524288",
+        ]);
+    }
+}
+
+#[test]
+fn a_buffer_may_exceed_two_gibibytes() {
+    let kernel = "int i = values.length() - 1 - GIX(); values.array(i, values.array(i) + i);";
+    let java = program("A", "NDRange.of1D(8)", kernel)
+        .replace(
+            "createFrom(accelerator, new int[] {0, 1, 2, 3, 4, 5, 6, 7});",
+            "create(accelerator, 540_000_000); values.array(539_999_999, 2);",
+        )
+        .replace("values.array(7)", "values.array(539_999_999)");
+    let folder = Folder::new().with("A.java", java);
+    for device in listed(|device| device["memory"].as_u64().is_none_or(|bytes| bytes >= 9 << 30)) {
+        folder.run(&format!("run A.java --device {device}")).prints("540000001\n");
+    }
+}
+
+#[test]
+fn a_driver_that_fails_is_explained() {
+    let folder = Folder::new().with("A.java", squares("A"));
+    // PoCL can be told to have little memory, and to spoil the code.
+    for device in listed(|device| device["platform"].as_str().unwrap().starts_with("Portable")) {
+        let launch = |length: u32| {
+            folder.command(&format!("launch A.java --global 8 --arg values=zeros:{length} --device {device}"))
+        };
+        finish(launch(1 << 29).env("POCL_MEMORY_LIMIT", "1")).fails(3).says([
+            "out of device memory",
+            "2147483776",
+            "1073741824",
+        ]);
+        let spoiled = [
+            ("POCL_EXTRA_BUILD_FLAGS", "-DS32Array=1".into()),
+            ("MILLINER_CACHE", PathBuf::new()),
+            ("TMPDIR", folder.path("")),
+        ];
+        let ran = finish(launch(8).envs(spoiled)).fails(3).says(["a bug in Milliner", "saved in "]);
+        let saved = ran.stderr.split("saved in ").nth(1).unwrap().lines().next().unwrap();
+        assert!(fs::read_to_string(saved).unwrap().contains("__kernel"));
     }
 }
 

@@ -89,6 +89,8 @@ pub struct Properties {
     pub memory: u64,
     /// The most that a group can have. Under CUDA, what exceeds the limit below must be asked for at launch.
     pub most_local_memory: u64,
+    /// The private memory that a whole group can have.
+    pub most_group_private_memory: u64,
     pub part_alignment: u64,
     /// The option that leaves room for the largest group, for a compiler that otherwise takes more registers.
     pub any_group_option: Option<String>,

@@ -27,6 +27,9 @@ const CORRECT_ROUNDING: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
 /// An upload up to this size is a fill, which copies its pattern and so need not wait for the queue.
 const LARGEST_FILL_PATTERN: usize = 128;
 
+/// A driver for the CPU keeps a group's private memory on one thread's stack, usually of 8 MiB, and does not check it.
+const CPU_STACK_ROOM: u64 = 6 << 20;
+
 pub struct OpenCl {
     properties: Properties,
     device: Device,
@@ -272,6 +275,7 @@ fn describe(device: Device, platform: &str, platform_version: &str) -> Result<Pr
         name,
         memory: device.global_mem_size()?,
         most_local_memory: limits.local_memory.into(),
+        most_group_private_memory: if is_gpu { u64::MAX } else { CPU_STACK_ROOM },
         part_alignment: u64::from(device.mem_base_addr_align()? / 8).max(64),
         any_group_option: registers.map(|registers| format!("-cl-nv-maxrregcount={registers}")),
         limits,

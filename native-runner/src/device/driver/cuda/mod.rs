@@ -255,6 +255,7 @@ fn describe(device: CUdevice, (major, minor): (u32, u32)) -> Result<Properties> 
         // SAFETY: the driver gave out `device`.
         memory: unsafe { api::device::total_mem(device) }? as u64,
         most_local_memory: attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?.into(),
+        most_group_private_memory: u64::MAX,
         part_alignment: 64,
         any_group_option: None,
         limits,
