@@ -59,6 +59,9 @@ impl Output {
     pub(super) fn report(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         let mut known: HashSet<Diagnostic> = self.diagnostics.iter().cloned().collect();
         self.diagnostics.extend(diagnostics.into_iter().filter(|diagnostic| known.insert(diagnostic.clone())));
+        // What is unsupported is a warning until a kernel needs it.
+        let errors: HashSet<Span> = known.iter().filter(|known| known.is_error()).map(|error| error.span).collect();
+        self.diagnostics.retain(|diagnostic| diagnostic.is_error() || !errors.contains(&diagnostic.span));
     }
 
     /// Blames the options, unless errors in the program may be what hides a kernel.

@@ -4,6 +4,7 @@ use super::select::keep_kernels;
 use super::{KernelMemory, Options, Output, Pass, Target};
 use crate::diagnostic::Diagnostic;
 use crate::emit::{self, Emitted};
+use crate::exec::{self, Failure};
 use crate::flat;
 use crate::ir::text::{self, Locations};
 use crate::ir::{KernelId, Module, Stage};
@@ -43,7 +44,13 @@ fn prepare(module: &mut Module, options: &Options, stage: Stage) -> Result<(), D
     }
     if let (Some(launch), Stage::Gpu) = (&options.launch, module.stage) {
         let kernel = KernelId(0);
-        let facts = launch.bind(module, kernel)?.facts(&module.kernels[kernel], options.limits());
+        let bound = launch.bind(module, kernel)?;
+        if let Some(Err(Failure::Refused(error))) =
+            bound.range.map(|range| exec::requested(module, kernel, &range, &options.limits()))
+        {
+            return Err(*error);
+        }
+        let facts = bound.facts(&module.kernels[kernel], options.limits());
         module.kernels[kernel].facts = Some(facts);
     }
     Ok(())

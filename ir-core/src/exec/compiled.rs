@@ -86,7 +86,7 @@ impl Compiled {
 }
 
 /// The launch that `kernel` sees of `range`, unless a device with `limits` cannot run it.
-pub(super) fn requested(
+pub(crate) fn requested(
     module: &Module,
     kernel: KernelId,
     range: &NdRange,

@@ -19,6 +19,7 @@ mod text;
 
 pub use buffer::Buffer;
 pub use compiled::Operand;
+pub(crate) use compiled::requested;
 pub use device::{Device, DeviceError, MemoryId, Parameter, Printed, ProgramId, Report};
 pub use executor::Page;
 pub use failure::{Failure, Fault, FaultKind, Frame, Uncaught};

@@ -6,6 +6,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use ir_core::driver::Target;
 use ir_core::ir::{FloatMode, Stage};
 use ir_core::optimize::{self, Level};
+use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// Runs Java written for HAT on CUDA, OpenCL or the CPU, with no JDK, and shows the code that it becomes.
@@ -79,7 +81,7 @@ Examples:
 pub(super) struct Emit {
     #[command(flatten)]
     pub source: Source,
-    /// The language to print. Without it: OpenCL for an OpenCL device, IR for a stage, else CUDA
+    /// The language to print. Without it: IR for a stage, else what the device runs
     #[arg(long, value_parser = one_of(TARGETS))]
     pub target: Option<Target>,
     /// Where IR stops [default: optimized]
@@ -146,7 +148,7 @@ pub(super) struct Launch {
     #[command(flatten)]
     pub source: Source,
     /// Save a buffer after the launch
-    #[arg(long = "out", value_name = "NAME=FILE.npy", value_parser = assignment, num_args = 1..)]
+    #[arg(long = "out", value_name = "NAME=FILE.npy", value_parser = assignment)]
     pub outputs: Vec<(String, String)>,
     #[command(flatten)]
     pub execution: Execution,
@@ -243,8 +245,30 @@ pub(super) struct Dispatch {
         value_parser = clap::builder::BoolishValueParser::new())]
     pub warp: Vec<bool>,
     /// An argument: a number, FILE.npy, zeros:SHAPE, random:SHAPE, or another buffer's name
-    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = assignment, num_args = 1..)]
+    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = assignment)]
     pub values: Vec<(String, String)>,
+}
+
+impl Arguments {
+    /// Parses the process's arguments. One `--arg` or `--out` may have several assignments, and a path may follow them.
+    pub(super) fn read() -> Self {
+        let mut words = env::args_os();
+        let (mut spelled_out, mut flag) = (Vec::<OsString>::new(), None);
+        for word in words.by_ref() {
+            let text = word.to_string_lossy();
+            let is_assignment = text.contains('=') && !text.starts_with('-');
+            flag = ["--arg", "--out"].into_iter().find(|name| *name == text).or(flag.filter(|_| is_assignment));
+            spelled_out.extend(
+                flag.filter(|name| is_assignment && spelled_out.last().is_some_and(|last| last != name))
+                    .map(Into::into),
+            );
+            spelled_out.push(word.clone());
+            if text == "--" {
+                break;
+            }
+        }
+        Self::parse_from(spelled_out.into_iter().chain(words))
+    }
 }
 
 impl Translation {

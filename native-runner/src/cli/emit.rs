@@ -37,6 +37,7 @@ fn options(arguments: &Emit) -> Outcome<Options> {
     let target = target.unwrap_or(match opened.as_ref().map(|opened| opened.choice()) {
         _ if stage.is_some() => Target::Ir,
         Some(Choice::OpenCl(_)) => Target::OpenCl,
+        Some(Choice::Cpu) => Target::Ir,
         _ => Target::Cuda,
     });
     if arguments.manifest.is_some() && matches!(target, Target::Ir | Target::Json) {

@@ -16,7 +16,7 @@ mod watched;
 
 use crate::jit;
 use arguments::{Arguments, Command};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use std::process::ExitCode;
 use std::thread;
 
@@ -35,7 +35,7 @@ impl Exit {
 type Outcome<T = ()> = Result<T, Exit>;
 
 pub fn main() -> ExitCode {
-    let Arguments { command } = Arguments::parse();
+    let Arguments { command } = Arguments::read();
     let worker = thread::Builder::new().name("milliner".into()).stack_size(jit::STACK_BYTES);
     let outcome = match worker.spawn(|| execute(command)) {
         Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),

@@ -46,9 +46,18 @@ fn with_a_launch_emit_prints_what_would_run() {
 }
 
 #[test]
+fn a_launch_that_could_not_run_is_not_printed() {
+    Folder::new()
+        .with("A.java", squares("A"))
+        .run("emit A.java --global 2048 --local 2048")
+        .fails(2)
+        .says(["2048", "1024"]);
+}
+
+#[test]
 fn explain_gives_the_optimisers_remarks() {
     let folder = Folder::new().with("A.java", squares("A"));
-    let line = "emit A.java --global 4096 --arg values=zeros:4096";
+    let line = "emit A.java --global 16777216 --arg values=zeros:16777216";
     finish(folder.command(line).arg("--explain")).prints(&folder.run(line).stdout).says(["note: ", "A.java:2:"]);
 }
 

@@ -72,6 +72,15 @@ fn a_launch_that_does_not_fit_its_kernel_is_a_wrong_call() {
 }
 
 #[test]
+fn assignments_may_share_a_flag_and_come_before_the_path() {
+    let folder = Folder::new().with("K.java", reverser("int"));
+    folder
+        .run("launch --device cpu --global 6 --arg from=random:6 to=zeros:6 --out to=a.npy from=b.npy K.java")
+        .prints("");
+    assert!(folder.path("a.npy").exists() && folder.path("b.npy").exists());
+}
+
+#[test]
 fn a_fault_leaves_no_output_file() {
     let folder = Folder::new().with("A.java", squares("A"));
     for device in devices() {

@@ -8,6 +8,7 @@ mod launch;
 mod manual;
 mod run;
 mod test;
+mod traffic;
 
 use crate::harness::{Finished, finish, milliner};
 use std::fs;
