@@ -64,6 +64,11 @@ impl Diagnostic {
         self
     }
 
+    /// Keeps any help that the diagnostic has.
+    pub fn or_help(self, help: Option<String>) -> Self {
+        Diagnostic { help: self.help.or(help), ..self }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

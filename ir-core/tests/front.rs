@@ -196,6 +196,95 @@ fn wrong_declarations_are_rejected() {
 }
 
 #[test]
+fn wrong_modifiers_and_overrides_are_rejected() {
+    let cases = [
+        ("\npublic private int x;", "both `public` and `private`"),
+        ("abstract class A {\nabstract void f() {} }", "cannot have a body"),
+        ("interface I {\nvoid f() {} }", "must be `default`"),
+        ("interface I { void f(); } class A implements I {\nvoid f() {} }", "must be public too"),
+        ("class A { final void f() {} } class B extends A {\nvoid f() {} }", "is final"),
+        ("record R(int x) {\nint y; }", "must be static"),
+        ("record R(int x) {\npublic long x() { return x; } }", "must return `int`"),
+        ("sealed interface S permits A {} record A() implements S {}\nrecord B() implements S {}", "does not permit"),
+        ("sealed interface S {}\nclass A implements S {}", "must be `final`"),
+        ("interface I { default void f() {} } interface J { default void f() {} }\nclass A implements I, J {}", "both"),
+        ("@FunctionalInterface\ninterface I {}", "exactly one abstract method"),
+        ("class G<T extends Number> {}\nG<String> g;", "`T` must extend `Number`"),
+        ("\nList<String, String> list;", "takes 1 type arguments"),
+        ("\nvar field = 1;", "`var` is not allowed"),
+        ("<T> Object f() { return\nnew T[1]; }", "create `Object[]`"),
+        ("Test() {\nthis(); }", "calls itself"),
+        ("int x; Test(int y) {} Test() {\nthis(x); }", "before `this(..)`"),
+        ("static {\nreturn; }", "cannot leave an initialiser"),
+        ("enum E { A } void f(E e) { switch (e) {\ncase B: } }", "no field `B`"),
+        ("void f(Object o) { switch (o) { case Object a -> {}\ncase String s -> {} } }", "takes every `Object`"),
+    ];
+    assert_rejected(&cases, |members| members.into());
+}
+
+#[test]
+fn another_package_sees_only_what_is_public() {
+    let owner = "package a; public class Owner { static int hidden; public static int shown; }";
+    let mut program = program(&[owner, "package b; class User { int x = a.Owner.shown;\nint y = a.Owner.hidden; }"]);
+    program.check();
+    let [error] = &program.diagnostics()[..] else { panic!("{:?}", program.diagnostics()) };
+    assert_eq!((error.span.line, &*error.message), (2, "the field `hidden` of `Owner` is package-private"));
+}
+
+#[test]
+fn checked_exceptions_must_be_handled() {
+    let cases = [
+        ("void f() {\nthrow new Exception(); }", "add `throws Exception` to `f`"),
+        ("void f() { try {\nThread.sleep(1); } catch (RuntimeException e) {} }", "`InterruptedException`"),
+        ("void f() throws Exception { Runnable r = () ->\nf(); }", "`Exception` is not handled"),
+        ("void f() { try {} catch (Exception e) {}\ncatch (RuntimeException e) {} }", "caught already"),
+        ("void f() {} class B extends Test {\nvoid f() throws Exception {} }", "does not throw `Exception`"),
+        ("void f() throws\nString {}", "not an exception"),
+    ];
+    assert_rejected(&cases, |members| members.into());
+    let accepted = "void f() throws java.io.IOException { try { f(); } catch (Exception e) { throw e; } }
+        int g() { try { f(); } finally { return 1; } }
+        java.util.concurrent.Callable<Object> task = () -> { f(); return null; };
+        Object copy(ArrayList<String> list) { return list.clone(); }";
+    assert_eq!(check(accepted), []);
+}
+
+#[test]
+fn habits_from_c_and_from_arrays_get_advice() {
+    let cases = [
+        ("\nvalues[0] = 1;", "write with `.array(i, value)`"),
+        ("\nvalues.array(0) = 1;", "`array(i, value)`"),
+        ("\ncount = threadIdx.x;", "`KernelContext.LIX()`"),
+        ("\nwhile (count) {}", "`!= 0`"),
+        ("\ncount = \"text\".length;", "write `length()`"),
+        ("var h = hat.types.F16.of(1f);\nany = h * h;", "write `F16.mul(a, b)`"),
+        ("\nvalues.array(0, hat.types.F16.of(1f));", "`F16.f16ToFloat(..)`"),
+    ];
+    assert_rejected(&cases, in_method);
+}
+
+#[test]
+fn what_follows_from_an_unknown_class_is_no_error() {
+    let found = check(
+        "<T extends Figure> double area(T shape) { return shape.area(); }
+        void names(Optional<Figure> shape, List<String> all) {
+            String name = shape.map(it -> it.name()).orElse(null);
+            shape.stream().map(it -> it.parts()).flatMap(parts -> parts).forEach(all::add);
+        }
+        class Worker extends Thread { Worker() { setPriority(1); } }",
+    );
+    assert!(found.len() >= 4 && found.iter().all(|it| it.severity == Severity::Warning), "{found:#?}");
+}
+
+#[test]
+fn a_kernel_that_is_not_static_is_found_and_refused() {
+    let mut program = class("\n@Reflect void fill(F32Array a) { a.array(GIX(), 1); }");
+    let kernels = program.kernels();
+    let errors = program.kernel_module(&kernels).unwrap_err();
+    assert!(errors[0].span.line == 2 && text(&errors[0]).contains("add `static`"), "{errors:?}");
+}
+
+#[test]
 fn right_flow_is_accepted() {
     let cases = [
         "int x; if (flag) x = 1; else x = 2; IntSupplier s = () -> x;",
@@ -265,6 +354,17 @@ fn kernels_are_the_targets_of_dispatches_and_the_uncalled_users_of_ids() {
     );
     assert_eq!(kernel_names(&mut program), ["Test#same(F32Array)", "Test#same(S32Array)", "Test#alone", "Test#tiles"]);
     assert_eq!(program.kernels()[3].kind, KernelKind::Tiles);
+}
+
+#[test]
+fn a_lambda_that_reads_ids_is_the_kernel() {
+    let mut program = class(
+        "static void set(int i, F32Array a) { a.array(i, 1); } static void fill(ComputeContext cc, F32Array a) {
+            cc.dispatchKernel(NDRange.of1D(1), () -> set(GIX(), a));
+            cc.dispatchKernel(NDRange.of1D(1), kc -> set(kc.gix, a));
+        }",
+    );
+    assert_eq!(kernel_names(&mut program), ["Test#lambda2", "Test#lambda3"]);
 }
 
 #[test]

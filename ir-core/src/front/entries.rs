@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Program;
-use super::symbols::{ClassId, MethodId, known};
+use super::symbols::{Access, ClassId, MethodId, known};
 use super::types::Type;
 use crate::span::Span;
 
@@ -45,7 +45,7 @@ impl Program {
             [Type::Array(element)] => self.is_known(element, known::STRING),
             _ => false,
         };
-        takes_arguments && signature.result == Type::Void && !self[method].is_private
+        takes_arguments && signature.result == Type::Void && self[method].access != Access::Private
     }
 
     /// The `@HatTest` methods, in the order written.

@@ -30,7 +30,7 @@ impl Failure {
     }
 
     pub(crate) fn reported(span: Span) -> Failure {
-        let diagnostic = Diagnostic::error(span, "this code has errors");
+        let diagnostic = Diagnostic::error(span, "this depends on earlier code that could not be compiled");
         Failure { kind: FailureKind::Reported, diagnostic: Box::new(diagnostic) }
     }
 }

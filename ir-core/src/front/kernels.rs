@@ -15,6 +15,7 @@ use crate::span::Span;
 use crate::syntax::ast::{self, ExprKind, LambdaBody, Member, StmtKind};
 
 const COMPUTE_CONTEXT: &str = "hat.ComputeContext";
+const KERNEL_CONTEXT: &str = "hat.KernelContext";
 const TILE_CONTEXT: &str = "hat.TileContext";
 
 #[derive(Clone, Debug)]
@@ -65,6 +66,10 @@ impl Program {
         kernels.iter().map(name).collect()
     }
 
+    pub(super) fn is_context(&self, class: ClassId) -> bool {
+        [KERNEL_CONTEXT, TILE_CONTEXT].contains(&&*self[class].qualified)
+    }
+
     pub(super) fn entry_name(&self, method: MethodId) -> String {
         format!("{}#{}", self[self[method].class].qualified, self[method].name)
     }
@@ -99,7 +104,7 @@ impl Program {
                 }
             }
             for (lambda, kind) in lambdas {
-                let was_checked = self.dispatches.get(&lambda.span).is_some_and(|&(it, _)| self[it].decl().is_some());
+                let was_checked = self.dispatches.contains_key(&lambda.span);
                 let named = if was_checked { Vec::new() } else { self.kernels_named_by(class, lambda) };
                 found.extend(named.into_iter().map(|method| (method, kind)));
             }
@@ -111,7 +116,7 @@ impl Program {
         let takes_host_types = |program: &mut Program| {
             program.signature(method).parameters.iter().any(|ty| program.is_known(ty, COMPUTE_CONTEXT))
         };
-        is_void && self[method].is_static && !takes_host_types(self)
+        is_void && !self[method].is_constructor && !takes_host_types(self)
     }
 
     /// Where host code is beyond checking, a dispatch lambda still names its kernel.
@@ -132,6 +137,7 @@ impl Program {
         methods.retain(|&it| {
             !self.is_bundled(self[it].class)
                 && count.is_none_or(|count| self.takes(it, count))
+                && self[it].is_static
                 && self.may_be_kernel(it)
         });
         methods

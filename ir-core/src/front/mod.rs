@@ -98,6 +98,9 @@ impl Program {
         for bundled in crate::library::CLASSES {
             if let Some(class) = self.top_level_class(bundled.name) {
                 self.check_class(class);
+                let members = self.members(class);
+                members.methods.iter().for_each(|&method| _ = self.declared_builtin(method));
+                members.fields.iter().for_each(|&field| _ = self.field_builtin(field));
             }
         }
     }

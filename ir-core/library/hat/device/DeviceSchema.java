@@ -11,8 +11,8 @@ public final class DeviceSchema<T> {
 
     @Described public static native <T> DeviceSchema<T> of(Class<T> type, Schema.Description description);
 
-    static <T> DeviceSchema<T> withText(String text) { return new DeviceSchema<T>(text); }
-    static <T> DeviceSchema<T> withFault(String message) { throw new IllegalArgumentException(message); }
+    public static <T> DeviceSchema<T> withText(String text) { return new DeviceSchema<T>(text); }
+    public static <T> DeviceSchema<T> withFault(String message) { throw new IllegalArgumentException(message); }
 
     public String toText() { return text; }
 }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::*;
-use crate::front::symbols::{FieldOrigin, MethodOrigin};
+use crate::front::symbols::{Access, FieldOrigin, MethodOrigin};
 
 #[derive(Default)]
 pub(super) struct Classes {
@@ -159,6 +159,29 @@ impl ModuleBuilder<'_> {
         Some(id)
     }
 
+    /// A class's superclass, then those of its interfaces that have default methods, each after its own.
+    pub(super) fn initialized_first(&mut self, class: ClassId) -> Vec<ClassId> {
+        if self.program[class].is_interface() {
+            return Vec::new();
+        }
+        let mut interfaces = Vec::new();
+        self.collect_interfaces(class, &mut interfaces);
+        interfaces.retain(|&interface| {
+            let methods = &self.program.members(interface).methods;
+            methods.iter().any(|&method| !self.program[method].is_static && !self.program[method].is_abstract)
+        });
+        self.program.supertypes(class).superclass.into_iter().chain(interfaces).collect()
+    }
+
+    fn collect_interfaces(&mut self, class: ClassId, found: &mut Vec<ClassId>) {
+        for &interface in &self.program.supertypes(class).interfaces {
+            if !found.contains(&interface) {
+                self.collect_interfaces(interface, found);
+                found.push(interface);
+            }
+        }
+    }
+
     fn needs_initializing(&mut self, class: ClassId) -> bool {
         if let Some(&known) = self.classes.needs_initializing.get(&class) {
             return known;
@@ -169,8 +192,9 @@ impl ModuleBuilder<'_> {
                 FieldOrigin::Declared(variable) if variable.initializer.is_none() => false,
                 _ => self.program[field].is_static && self.program.field_constant(field).is_none(),
             });
-        let superclass = self.program.supertypes(class).superclass;
-        let needs = has_block || computes_field || superclass.is_some_and(|parent| self.needs_initializing(parent));
+        let needs = has_block
+            || computes_field
+            || self.initialized_first(class).into_iter().any(|parent| self.needs_initializing(parent));
         self.classes.needs_initializing.insert(class, needs);
         needs
     }
@@ -238,7 +262,7 @@ impl ModuleBuilder<'_> {
     pub(super) fn is_settled(&mut self, id: MethodId, receiver: &Type) -> bool {
         let method = &self.program[id];
         let class = method.class;
-        if method.is_private
+        if method.access == Access::Private
             || method.is_constructor
             || matches!(method.origin, MethodOrigin::Initializer)
             || method.decl().is_some_and(|decl| decl.modifiers.has(crate::syntax::ast::Modifier::Final))

@@ -176,11 +176,10 @@ impl FunctionBuilder<'_, '_> {
     }
 
     fn initializer(&mut self, class: ClassId) {
-        let superclass = self.module.program.supertypes(class).superclass;
-        if let Some(class) =
-            superclass.and_then(|parent| self.module.initializer(parent)).filter(|_| self.module.has_host)
-        {
-            self.ir.effect(JavaOp::Initialize { class });
+        for parent in self.module.initialized_first(class) {
+            if let Some(class) = self.module.initializer(parent).filter(|_| self.module.has_host) {
+                self.ir.effect(JavaOp::Initialize { class });
+            }
         }
         let Some(method) = self.module.program.members(class).static_initializer else { return };
         if let Some(body) = self.module.program.body(method) {

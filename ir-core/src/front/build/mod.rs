@@ -31,6 +31,11 @@ const HOOKS: &str = "milliner.Hooks";
 pub(super) fn kernel_module(program: &mut Program, kernels: &[KernelEntry]) -> Result<Module, Vec<Diagnostic>> {
     let mut builder = ModuleBuilder::new(program, false);
     for entry in kernels {
+        if !builder.program[entry.method].is_static {
+            let error = Diagnostic::error(entry.span, "a kernel must be static, since the device has no `this`");
+            builder.failures.push(error.with_help("add `static`, and pass what it needs as arguments").into());
+            continue;
+        }
         match builder.kernel(entry.method, entry.kind) {
             Ok(kernel) => builder.module.kernels[kernel].name = entry.name.clone(),
             Err(failure) => builder.failures.push(failure),

@@ -95,6 +95,12 @@ impl Checker<'_> {
         if receiver.is_none() && !self.program[invocation.choice.method].is_static {
             return invalid(name.span, format!("the method `{}` is not static, so it needs an object", name.name));
         }
+        let method = &self.program[invocation.choice.method];
+        let owner = &self.program[method.class];
+        if receiver.is_some() && method.is_static && owner.is_interface() && !self.program.is_bundled(method.class) {
+            let error = Diagnostic::error(name.span, "a static method of an interface cannot be called on an object");
+            return Err(error.with_help(format!("write `{}.{}(..)`", owner.name, name.name)).into());
+        }
         invocation.callee = Callee::Method { receiver, is_exact: false };
         Ok(invocation)
     }
@@ -206,6 +212,9 @@ impl Checker<'_> {
         let dropped = call.receiver.take_if(|_| method.is_static);
         let array =
             call.receiver.as_ref().map(|it| it.ty.clone()).filter(|it| it.element().is_some() && &*name == "clone");
+        if call.receiver.as_ref().is_none_or(|receiver| !self.may_have_unseen_override(&receiver.ty, class)) {
+            self.note_exceptions_of(call.method, span);
+        }
         call.receiver = call.receiver.map(|receiver| self.coerce(receiver, &Type::raw(class))).transpose()?;
         self.frame.body.calls.push(call.method);
         let declared = self.program.signature(call.method).result.clone();

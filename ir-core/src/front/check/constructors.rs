@@ -60,8 +60,13 @@ impl Checker<'_> {
             let ty = self.program.as_super(&this, class).unwrap_or(Type::raw(class));
             let creation =
                 Creation { outer: outer.map(|outer| self.value(outer)).transpose()?, purpose: Purpose::Chain };
-            let arguments = self.arguments(arguments)?;
-            let invocation = self.begin_construction(class, &ty, creation, arguments, span)?;
+            self.is_before_construction = true;
+            let arguments = self.arguments(arguments);
+            self.is_before_construction = false;
+            let invocation = self.begin_construction(class, &ty, creation, arguments?, span)?;
+            if Some(invocation.choice.method) == self.scope.method {
+                return invalid(span, "this constructor calls itself");
+            }
             statements.push(self.complete(invocation, None)?.statement());
         }
         if is_super {

@@ -86,7 +86,8 @@ impl Checker<'_> {
             };
             return error.with_label(value.span, "this conversion could lose information").with_help(help).into();
         }
-        error.into()
+        let error = error.with_label(value.span, format!("this has the type `{found}`"));
+        error.or_help(self.advice_on_mismatch(&value.ty, target)).into()
     }
 
     pub(super) fn boxed(&mut self, value: Expr) -> Checked<Expr> {

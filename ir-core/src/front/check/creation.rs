@@ -95,6 +95,7 @@ impl Checker<'_> {
         let class = self.program[constructor].class;
         self.note_creation(class);
         self.frame.body.calls.push(constructor);
+        self.note_exceptions_of(constructor, span);
         let is_chained = matches!(creation.purpose, Purpose::Chain);
         let outer = match creation.outer {
             Some(outer) => Some(self.require_non_null(outer)?),

@@ -3,10 +3,9 @@
 use hashbrown::HashMap;
 
 use super::*;
-use crate::front::symbols::FieldId;
+use crate::front::symbols::{Access, FieldId, FieldOrigin};
 use crate::front::types::Substitution;
 use crate::sort;
-use crate::syntax::ast::TypeDeclKind;
 
 impl Program {
     pub(in crate::front) fn check_class(&mut self, class: ClassId) {
@@ -33,11 +32,14 @@ impl Program {
             }
         }
         if !self.is_bundled(class) {
+            self.check_modifiers(class);
             self.check_distinct(&members.constructors);
             self.check_distinct(&members.methods);
             members.methods.iter().for_each(|&method| self.check_method(class, method));
             self.check_implemented(class);
+            self.check_inherited_defaults(class);
             self.check_static_finals(class, &members.fields);
+            self.check_type_arguments();
         }
         let mut nested: Vec<ClassId> = self[class].nested.values().copied().collect();
         sort::ascending(&mut nested);
@@ -69,17 +71,15 @@ impl Program {
     fn check_method(&mut self, class: ClassId, method: MethodId) {
         let Some(decl) = self[method].decl().cloned() else { return };
         let (name, span) = (&decl.name.name, decl.name.span);
-        let may_lack_body = decl.modifiers.has(Modifier::Abstract)
-            || decl.modifiers.has(Modifier::Native)
-            || self[class].is_interface() && self[method].is_abstract;
-        if decl.body.is_none() && !may_lack_body {
-            self.diagnostics.push(Diagnostic::error(span, format!("the method `{name}` needs a body")));
+        for (ty, written) in self.declared_exceptions(method).iter().zip(&decl.throws) {
+            self.require_exception(ty, written.span);
         }
         let mut overrides = false;
         for ancestor in self.lineage(class).into_iter().skip(1) {
             for inherited in self.declared_methods(ancestor, name) {
-                let is_inherited =
-                    !self[inherited].is_private && !(self[inherited].is_static && self[ancestor].is_interface());
+                let is_inherited = self.can_access(class, ancestor, self[inherited].access)
+                    && self[inherited].access != Access::Private
+                    && !(self[inherited].is_static && self[ancestor].is_interface());
                 if is_inherited && self.same_parameters(class, method, inherited) {
                     overrides = true;
                     self.check_override(class, method, inherited);
@@ -87,7 +87,15 @@ impl Program {
             }
         }
         let is_sure = !self.is_partly_bundled(class) && self.supertypes(class).unknown.is_none();
-        let is_accessor = self[class].kind() == TypeDeclKind::Record && self.field_named(class, name).is_some();
+        let component =
+            self.field_named(class, name).filter(|&it| matches!(self[it].origin, FieldOrigin::Component(_)));
+        let is_accessor = component.is_some() && decl.parameters.is_empty();
+        if let Some(ty) = component.filter(|_| is_accessor).map(|it| self.field_type(it))
+            && ty != self.signature(method).result
+        {
+            self.diagnostics
+                .push(Diagnostic::error(span, format!("the accessor `{name}` must return `{}`", self.show(&ty))));
+        }
         if !overrides && is_sure && !is_accessor && decl.modifiers.annotation("Override").is_some() {
             self.diagnostics.push(Diagnostic::error(span, format!("`{name}` overrides no method of a supertype")));
         }
@@ -101,12 +109,65 @@ impl Program {
             "only one of them is static".into()
         } else if !self.is_subtype(&own.result, &wanted) && self.doubt(&own.result, &wanted).is_none() {
             format!("it must return `{}`", self.show(&wanted))
+        } else if self[method].access < self[inherited].access {
+            format!("it must be {} too", self[inherited].access)
+        } else if self[inherited].decl().is_some_and(|it| it.modifiers.has(Modifier::Final))
+            && !self.is_partly_bundled(self[inherited].class)
+        {
+            "that is final".into()
+        } else if let Some(extra) = self.undeclared_exception(method, inherited) {
+            format!("that does not throw `{}`", self.show(&extra))
         } else {
             return;
         };
         let (name, owner) = (&self[method].name, &self[self[inherited].class].name);
         let message = format!("`{name}` cannot override the method of `{owner}`: {problem}");
         self.diagnostics.push(Diagnostic::error(self[method].span, message));
+    }
+
+    /// The library may leave out a `throws` clause, so only a user's method is held against its overriders.
+    fn undeclared_exception(&mut self, method: MethodId, inherited: MethodId) -> Option<Type> {
+        let (own, allowed) = (self.declared_exceptions(method), self.declared_exceptions(inherited));
+        own.into_iter().find(|ty| !self.is_bundled(self[inherited].class) && self.escapes(ty, &allowed))
+    }
+
+    /// Two unrelated interfaces must not both give the class a body for one method.
+    fn check_inherited_defaults(&mut self, class: ClassId) {
+        let supertypes = self.supertypes(class);
+        if supertypes.interfaces.len() < 2 || supertypes.unknown.is_some() {
+            return;
+        }
+        for &interface in &supertypes.interfaces {
+            for &method in &self.members(interface).methods {
+                if self.is_bundled(interface)
+                    || !self[method].decl().is_some_and(|it| it.modifiers.has(Modifier::Default))
+                {
+                    continue;
+                }
+                let other = self.implementation(class, method);
+                let other = self[other].class;
+                if self[other].is_interface() && !self.is_subclass(other, interface) {
+                    let (name, first, second) = (self.show_method(method), &self[other].name, &self[interface].name);
+                    let message = format!("this class inherits `{name}` from both `{first}` and `{second}`");
+                    self.diagnostics.push(Diagnostic::error(self[class].span, message).with_help("override it here"));
+                }
+            }
+        }
+    }
+
+    /// Bounds are compared late, since a type may be written while the supertypes in it are being completed.
+    fn check_type_arguments(&mut self) {
+        for (parameter, argument, span) in core::mem::take(&mut self.symbols.written_arguments) {
+            for bound in self.bounds(parameter).iter().filter(|bound| bound.class().is_some()) {
+                if !self.is_subtype(&argument, bound) && self.doubt(&argument, bound).is_none() {
+                    let (name, argument, bound) = (&self[parameter].name, self.show(&argument), self.show(bound));
+                    self.diagnostics.push(Diagnostic::error(
+                        span,
+                        format!("`{name}` must extend `{bound}`, and `{argument}` does not"),
+                    ));
+                }
+            }
+        }
     }
 
     fn check_implemented(&mut self, class: ClassId) {

@@ -9,17 +9,27 @@ use crate::syntax::ast::BinaryOp;
 impl Checker<'_> {
     pub(super) fn throw(&mut self, exception: &ast::Expr, span: Span) -> Stmt {
         let throwable = self.program.known(known::THROWABLE);
-        let checked = self.value(exception).and_then(|value| self.coerce(value, &throwable));
+        let checked = self.value(exception);
+        match &checked {
+            Ok(Expr { kind: ExprKind::Read(Place::Local(local)), .. }) if self.caught.contains(local) => {}
+            Ok(value) => self.frame.thrown.push((value.ty.clone(), span)),
+            Err(_) => {}
+        }
+        let checked = checked.and_then(|value| self.coerce(value, &throwable));
         self.frame.is_alive = false;
         StmtKind::Throw(self.contain(checked, &throwable, span)).at(span)
     }
 
     pub(super) fn try_statement(&mut self, attempt: &ast::Try, span: Span) -> Stmt {
+        let mark = self.frame.thrown.len();
         let mut checked = self.scoped(|checker| checker.with_resources(&attempt.resources, &attempt.body));
         let mut completes = self.frame.is_alive;
         let mut catches = Vec::new();
-        for clause in &attempt.catches {
-            catches.push(self.scoped(|checker| checker.catch(clause)));
+        let mut handled = Vec::new();
+        let clauses: Vec<_> = attempt.catches.iter().map(|clause| self.caught_types(clause, &mut handled)).collect();
+        self.handle_exceptions(mark, &handled);
+        for (clause, types) in attempt.catches.iter().zip(clauses) {
+            catches.push(self.scoped(|checker| checker.catch(clause, types)));
             completes |= self.frame.is_alive;
         }
         if !catches.is_empty() {
@@ -27,26 +37,41 @@ impl Checker<'_> {
         }
         if let Some(finally) = &attempt.finally {
             self.frame.is_alive = true;
+            let pending = self.frame.thrown.split_off(mark);
             checked = StmtKind::TryFinally(Box::new(checked), Box::new(self.block(finally))).at(span);
+            if self.frame.is_alive {
+                self.frame.thrown.extend(pending);
+            }
             completes &= self.frame.is_alive;
         }
         self.frame.is_alive = completes;
         checked
     }
 
-    /// Nothing can throw an exception of an unknown class, so a clause for one catches nothing.
-    fn catch(&mut self, clause: &ast::Catch) -> Catch {
-        let throwable = self.program.known(known::THROWABLE);
-        let mut types: Vec<Type> = clause.types.iter().map(|ty| self.resolve(ty)).collect();
-        for (ty, written) in types.iter().zip(&clause.types) {
-            if !self.program.is_subtype(ty, &throwable) && self.program.doubt(ty, &throwable).is_none() {
-                self.report(Diagnostic::error(written.span, format!("`{}` is not an exception", self.show(ty))));
+    /// The types that a clause names, which join those that are `handled` already.
+    fn caught_types(&mut self, clause: &ast::Catch, handled: &mut Vec<Type>) -> Vec<Type> {
+        let first = handled.len();
+        for written in &clause.types {
+            let ty = self.resolve(written);
+            self.program.require_exception(&ty, written.span);
+            if let Some(wider) = handled.iter().find(|it| ty.class().is_some() && self.program.is_subtype(&ty, it)) {
+                let message = format!("`{}` is caught already, as `{}`", self.show(&ty), self.show(wider));
+                self.report(Diagnostic::error(written.span, message).with_help("catch the narrower exception first"));
             }
+            handled.push(ty);
         }
+        handled[first..].to_vec()
+    }
+
+    /// Nothing can throw an exception of an unknown class, so a clause for one catches nothing.
+    fn catch(&mut self, clause: &ast::Catch, mut types: Vec<Type>) -> Catch {
+        let throwable = self.program.known(known::THROWABLE);
         let unknown = types.first().cloned().unwrap_or(throwable);
         types.retain(|ty| ty.class().is_some());
         let ty = types.iter().cloned().reduce(|a, b| self.program.least_upper_bound(&a, &b)).unwrap_or(unknown);
         let variable = self.declare(&clause.name, ty, &ast::Modifiers::default());
+        self.program[variable].is_final = clause.types.len() > 1;
+        self.caught.insert(variable);
         self.frame.is_alive = true;
         Catch { types, variable, body: self.block(&clause.body) }
     }

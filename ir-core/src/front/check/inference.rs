@@ -88,6 +88,11 @@ impl Inference {
         }
         match (formal, actual) {
             (_, Type::Any | Type::Null | Type::Void) => {}
+            (Type::Class(..), Type::Unknown(_)) if relation == Relation::Above => {
+                let open =
+                    self.unknowns.iter_mut().filter(|it| formal.any(&|part| *part == Type::Variable(it.variable)));
+                open.for_each(|unknown| unknown.lower = Some(actual.clone()));
+            }
             (Type::Wildcard(variance, formal), _) => {
                 let actual = if let Type::Wildcard(_, bound) = actual { bound } else { actual };
                 let relation = if *variance == Variance::Extends { Relation::Above } else { Relation::Below };
@@ -170,6 +175,15 @@ impl Inference {
         })
     }
 
+    /// As the requirements, but an unknown with only a lower bound passes that on to the call that will decide it.
+    fn hints(&self, program: &mut Program) -> Substitution {
+        let required = self.requirements(program);
+        self.substitution(|unknown| match (required.apply(&Type::Variable(unknown.variable)), &unknown.lower) {
+            (Type::Any, Some(lower)) => Type::wildcard(Variance::Super, lower.clone()),
+            (required, _) => required,
+        })
+    }
+
     pub(super) fn solve(&mut self, program: &mut Program) -> Substitution {
         self.propagate(program);
         let guesses = self.guesses();
@@ -225,12 +239,17 @@ impl Checker<'_> {
                 }
             }
         }
+        // A primitive target says only what the arguments have left open: `long x = id(1)` widens an `Integer`.
+        if let Some(target) = target.filter(|target| target.primitive().is_some()) {
+            inference.relate(self.program, &choice.result, Relation::Below, target);
+        }
         sort::by_key(&mut done, |(position, _)| *position);
         Ok(done.into_iter().map(|(_, value)| value).collect())
     }
 
     fn deferred(&mut self, inference: &mut Inference, formal: &Type, argument: Argument) -> Checked<Expr> {
-        let required = inference.requirements(self.program);
+        let is_nested = matches!(argument, Argument::Generic(_)) && formal.class().is_some();
+        let required = if is_nested { inference.hints(self.program) } else { inference.requirements(self.program) };
         let target = match required.apply(formal) {
             Type::Wildcard(_, bound) => (*bound).clone(),
             target => target,

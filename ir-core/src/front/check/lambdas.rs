@@ -131,8 +131,40 @@ impl Checker<'_> {
         else {
             return false;
         };
-        let is_void = matches!(function, Function::Reference(reference) if self.reference_is_void(reference));
-        (first.result == Type::Void) == (second.result == Type::Void) || (first.result == Type::Void) == is_void
+        let is_void = first.result == Type::Void;
+        is_void == (second.result == Type::Void)
+            || is_void
+                == match function {
+                    Function::Reference(reference) => self.reference_is_void(reference),
+                    Function::Lambda(lambda, _) => self.calls_void_method(lambda, &first),
+                }
+    }
+
+    /// Whether a lambda is one call of a `void` method, as in `time(() -> run(n))`. That takes a trial of the call's
+    /// target. Lambdas in there get no trial of their own, which keeps the time from doubling with each level.
+    fn calls_void_method(&mut self, lambda: &ast::Lambda, wanted: &FunctionType) -> bool {
+        let LambdaBody::Expr(ast::Expr { kind: Syntax::Call(call), .. }) = &lambda.body else { return false };
+        let mut methods = match &call.target {
+            None => self.program.methods_in_scope(self.scope.class, &call.name.name).1,
+            Some(_) if self.is_trial => Vec::new(),
+            Some(target) => {
+                let (frame, reported) = (Frame::new(self.frame.owner, Type::Void), self.program.diagnostics.len());
+                let outer = core::mem::replace(&mut self.frame, frame);
+                self.is_trial = true;
+                let target = self.scoped(|checker| {
+                    for (parameter, ty) in lambda.parameters.iter().zip(checker.lambda_parameter_types(wanted)) {
+                        checker.declare(&parameter.name, ty, &parameter.modifiers);
+                    }
+                    checker.value_or_type(target)
+                });
+                (self.frame, self.is_trial) = (outer, false);
+                self.program.diagnostics.truncate(reported);
+                let ty = target.map(|target| target.map_or_else(|ty| ty, |value| value.ty));
+                ty.and_then(|ty| self.member_candidates(&ty, &call.name)).unwrap_or_default()
+            }
+        };
+        methods.retain(|&method| self.program.takes(method, call.arguments.len()));
+        !methods.is_empty() && methods.into_iter().all(|method| self.program.signature(method).result == Type::Void)
     }
 
     fn lambda(&mut self, lambda: &ast::Lambda, wanted: &FunctionType, span: Span) -> Checked<Implemented> {
@@ -191,8 +223,12 @@ impl Checker<'_> {
         };
         let outer = core::mem::replace(&mut self.frame, Frame::new(class, result));
         let statement = self.scoped(|checker| check(checker, &parameters));
+        self.report_unhandled(wanted.method);
         let mut body = self.finish_body(vec![statement]);
-        let Frame { returned, result, .. } = core::mem::replace(&mut self.frame, outer);
+        let Frame { mut returned, result, .. } = core::mem::replace(&mut self.frame, outer);
+        if body.has_failures && returned.iter().all(|ty| *ty == Type::Null) {
+            returned.push(Type::Unknown(Name::default()));
+        }
 
         if let Some(kind) = self.program.dispatch_kind(wanted.interface) {
             body = self.dispatching(class, body, kind, span);
@@ -210,6 +246,9 @@ impl Checker<'_> {
 
     /// Turns a lambda's body into the launch of the one method that it calls, or else of the body itself.
     fn dispatching(&mut self, lambda: ClassId, mut body: Body, kind: KernelKind, span: Span) -> Body {
+        // The host computes a launch's arguments, and it has no ids: `() -> k(GIX(), a)` is a kernel itself.
+        let reads_ids = body.calls.iter().any(|&method| self.program.is_context(self.program[method].class))
+            || body.fields.iter().any(|&field| self.program.is_context(self.program[field].class));
         let mut only = body.statements.first_mut();
         while let Some(Stmt { kind: StmtKind::Block(inner), .. }) = only {
             only = if let [only] = &mut inner[..] { Some(only) } else { None };
@@ -218,6 +257,7 @@ impl Checker<'_> {
             Some(StmtKind::Failed(_)) => return body,
             Some(StmtKind::Expr(Expr { kind: expr, ty: Type::Void, .. })) => {
                 if let ExprKind::Call(call) = expr
+                    && !reads_ids
                     && self.program[call.method].is_static
                     && !self.program.is_bundled(self.program[call.method].class)
                 {

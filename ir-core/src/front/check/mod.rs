@@ -2,6 +2,7 @@
 //!
 //! Every expression is visited once, so the time is linear. A failure costs only its own statement.
 
+mod advice;
 mod arrays;
 mod calls;
 mod constants;
@@ -17,11 +18,13 @@ mod inference;
 mod lambdas;
 mod loops;
 mod method_references;
+mod modifiers;
 mod operators;
 mod overloads;
 mod patterns;
 mod statements;
 mod switches;
+mod thrown;
 mod variables;
 
 use alloc::format;
@@ -46,6 +49,12 @@ pub(super) struct Checker<'p> {
     declared: Vec<Declared>,
     /// The variables of earlier cases of a switch, which a later case may still assign and use.
     passed_over: HashSet<LocalId>,
+    /// The parameters of `catch` clauses. Throwing one again adds nothing to what its `try` could throw.
+    caught: HashSet<LocalId>,
+    /// Whether the code is an argument of `this(..)` or `super(..)`, and so has no object yet.
+    is_before_construction: bool,
+    /// Whether the code is being checked only to learn its type, and will be checked again.
+    is_trial: bool,
     frame: Frame,
 }
 
@@ -61,6 +70,8 @@ struct Frame {
     result: Type,
     /// The types of the values returned, for inference.
     returned: Vec<Type>,
+    /// The exceptions that nothing has caught so far, and where each arises.
+    thrown: Vec<(Type, Span)>,
     targets: Vec<statements::Target>,
     /// Whether the statement just checked can complete normally.
     is_alive: bool,
@@ -69,7 +80,15 @@ struct Frame {
 
 impl Frame {
     fn new(owner: ClassId, result: Type) -> Frame {
-        Frame { owner, result, returned: Vec::new(), targets: Vec::new(), is_alive: true, body: Body::default() }
+        Frame {
+            owner,
+            result,
+            returned: Vec::new(),
+            thrown: Vec::new(),
+            targets: Vec::new(),
+            is_alive: true,
+            body: Body::default(),
+        }
     }
 }
 
@@ -94,6 +113,9 @@ impl<'p> Checker<'p> {
             scope,
             declared: Vec::new(),
             passed_over: HashSet::new(),
+            caught: HashSet::new(),
+            is_before_construction: false,
+            is_trial: false,
         }
     }
 
@@ -113,6 +135,10 @@ impl<'p> Checker<'p> {
             MethodOrigin::Initializer => self.initializers(),
             origin => alloc::vec![self.attempt(span, |checker| checker.implied_body(&origin, span))],
         };
+        // An instance initialiser may throw what every constructor declares.
+        if self.scope.is_static || self.program[method].decl().is_some() {
+            self.report_unhandled(method);
+        }
         self.finish_body(statements)
     }
 

@@ -112,7 +112,11 @@ impl Checker<'_> {
         let Some((left_type, right_type)) = operand_types(domain, &left.ty, &right.ty) else {
             let message =
                 format!("cannot apply `{symbol}` to `{}` and `{}`", self.show(&left.ty), self.show(&right.ty));
-            return invalid(left.span.to(right.span), message);
+            let error = Diagnostic::error(left.span.to(right.span), message);
+            let error = [&left, &right]
+                .into_iter()
+                .fold(error, |error, operand| error.with_label(operand.span, format!("`{}`", self.show(&operand.ty))));
+            return Err(error.or_help(self.advice_on_operator(symbol, &left.ty, &right.ty)).into());
         };
         let (right, span) = (convert(right, right_type), left.span);
         let result = if matches!(operator, Operator::Compare(_)) { Primitive::Boolean } else { left_type };

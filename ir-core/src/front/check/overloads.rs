@@ -91,11 +91,8 @@ impl Checker<'_> {
         for phase in [Phase::Strict, Phase::Boxing, Phase::Spread] {
             let mut applicable = Vec::new();
             for &method in candidates {
-                let is_visible = self.program.can_access(
-                    self.scope.class,
-                    self.program[method].class,
-                    self.program[method].is_private,
-                );
+                let is_visible =
+                    self.program.can_access(self.scope.class, self.program[method].class, self.program[method].access);
                 let choice =
                     self.view(method, receiver, phase == Phase::Spread, arguments.len()).filter(|_| is_visible);
                 applicable.extend(choice.filter(|choice| {
@@ -171,7 +168,10 @@ impl Checker<'_> {
             return self.unknown(&unknown, name.span);
         }
         let error = match fitting {
-            [only] => self.explain_mismatch(*only, receiver, name, arguments),
+            [only] => match self.explain_mismatch(*only, receiver, name, arguments) {
+                Some(failure) if failure.kind != FailureKind::Invalid => return failure,
+                explained => explained.map(|failure| *failure.diagnostic),
+            },
             _ => None,
         };
         let mut error = error.unwrap_or_else(|| {
@@ -193,7 +193,8 @@ impl Checker<'_> {
     /// The library has all of HAT and of `Math`, but only part of the JDK. Where the one method with the right number
     /// of parameters takes a collection's element, the argument is surely wrong.
     fn may_have_unseen_overloads(&mut self, method: MethodId, fitting: usize) -> bool {
-        let takes_element = self.program.signature(method).parameters.iter().any(|it| matches!(it, Type::Variable(_)));
+        let takes_element = !self.program[method].is_static
+            && self.program.signature(method).parameters.iter().any(|it| matches!(it, Type::Variable(_)));
         let class = &*self.program[self.program[method].class].qualified;
         class.starts_with("java.") && class != known::MATH && !(fitting == 1 && takes_element)
     }
@@ -214,19 +215,17 @@ impl Checker<'_> {
         receiver: &Type,
         name: &ast::Ident,
         arguments: &[Argument],
-    ) -> Option<Diagnostic> {
-        let class = self.program[method].class;
-        if !self.program.can_access(self.scope.class, class, self.program[method].is_private) {
-            return Some(Diagnostic::error(
-                name.span,
-                format!("`{}` of `{}` is private", name.name, self.program[class].name),
-            ));
+    ) -> Option<Failure> {
+        let (class, access) = (self.program[method].class, self.program[method].access);
+        if !self.program.can_access(self.scope.class, class, access) {
+            let message = format!("`{}` of `{}` is {access}", name.name, self.program[class].name);
+            return Some(Diagnostic::error(name.span, message).into());
         }
         let is_spread = self.program.signature(method).variadic;
         let choice = self.view(method, receiver, is_spread, arguments.len())?;
         let position = (0..arguments.len()).find(|&at| !self.accepts(choice.parameter(at), &arguments[at], true))?;
         let Argument::Typed(value) = &arguments[position] else { return None };
-        Some(*self.mismatch(value, choice.parameter(position)).diagnostic)
+        Some(self.mismatch(value, choice.parameter(position)))
     }
 
     fn describe(&self, argument: &Argument) -> String {

@@ -95,7 +95,11 @@ impl Checker<'_> {
 
     /// A program has one thread, so a lock is only evaluated.
     fn synchronized(&mut self, lock: &ast::Expr, body: &ast::Block, span: Span) -> Checked<Stmt> {
-        let lock = self.value(lock).and_then(|lock| self.require_non_null(lock))?;
+        let lock = self.value(lock)?;
+        if !lock.ty.is_reference() {
+            return invalid(lock.span, format!("`synchronized` needs an object, not `{}`", self.show(&lock.ty)));
+        }
+        let lock = self.require_non_null(lock)?;
         Ok(StmtKind::Block(vec![lock.statement(), self.block(body)]).at(span))
     }
 
@@ -234,8 +238,11 @@ impl Checker<'_> {
         let result = self.frame.result.clone();
         let in_switch =
             self.frame.targets.iter().any(|target| matches!(target.kind, TargetKind::SwitchExpression { .. }));
+        let in_initializer = self.frame.owner == self.scope.class
+            && self.scope.method.is_some_and(|method| matches!(self.program[method].origin, MethodOrigin::Initializer));
         let statement = self.attempt(span, |checker| {
             let value = match (value, &result) {
+                _ if in_initializer => return invalid(span, "`return` cannot leave an initialiser"),
                 _ if in_switch => return invalid(span, "`return` cannot leave a switch expression"),
                 (None, Type::Void) => None,
                 (None, _) => {

@@ -24,6 +24,8 @@ struct Selection {
     is_total: bool,
     /// The types of the patterns that have no guard.
     covered: Vec<Type>,
+    /// Those of them that match whatever has the type.
+    taken: Vec<Type>,
 }
 
 impl Checker<'_> {
@@ -96,6 +98,7 @@ impl Checker<'_> {
             takes_null: false,
             is_total: false,
             covered: Vec::new(),
+            taken: Vec::new(),
         };
         let label = self.frame.targets.last().map_or(Label(0), |target| target.label);
         self.scoped(|checker| switch.cases.iter().try_for_each(|case| checker.case(&mut selection, case, label)))?;
@@ -210,14 +213,21 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         let subject = self.read_local(selection.subject, pattern.span);
         let test = self.matches(subject, pattern, false)?;
+        let (ast::PatternKind::Type { ty, .. } | ast::PatternKind::Record { ty, .. }) = &pattern.kind;
+        let ty = self.resolve(ty);
+        if let Some(wider) = selection.taken.iter().find(|it| it.class().is_some() && self.program.is_subtype(&ty, it))
+        {
+            return invalid(pattern.span, format!("an earlier case takes every `{}`", self.show(wider)));
+        }
         self.introduce(&test, true);
         if let Some(guard) = &case.guard {
             let guard = self.condition(guard);
             self.introduce(&guard, true);
             return Ok(test.and_then(guard));
         }
-        let (ast::PatternKind::Type { ty, .. } | ast::PatternKind::Record { ty, .. }) = &pattern.kind;
-        let ty = self.resolve(ty);
+        if matches!(pattern.kind, ast::PatternKind::Type { .. }) {
+            selection.taken.push(ty.clone());
+        }
         if self.covers(pattern, &ty, &selection.ty) && !selection.is_total {
             (checked.is_default, selection.is_total) = (true, true);
         }

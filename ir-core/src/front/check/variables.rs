@@ -59,7 +59,14 @@ impl Checker<'_> {
 
     /// The left side of an assignment. A plain one, unlike `+=`, may be what first gives a final variable its value.
     pub(super) fn assignable(&mut self, expr: &ast::Expr, is_plain: bool) -> Checked<Variable> {
-        let Ok(variable) = self.variable_or_value(expr)? else { return invalid(expr.span, "cannot assign to this") };
+        let Ok(variable) = self.variable_or_value(expr)? else {
+            let error = Diagnostic::error(expr.span, "only a variable, a field or an array's element can be assigned");
+            let Syntax::Call(call) = &expr.kind else { return Err(error.into()) };
+            let before = if call.arguments.is_empty() { "" } else { "i, " };
+            return Err(error
+                .with_help(format!("pass the value to the setter: `{}({before}value)`", call.name.name))
+                .into());
+        };
         let (name, declared_at) = match variable.place {
             Place::Local(local) => {
                 let is_captured = self.program[local].owner != self.frame.owner;
@@ -179,8 +186,8 @@ impl Checker<'_> {
         if object.is_none() && !field.is_static {
             return invalid(span, format!("the field `{name}` is not static, so it needs an object"));
         }
-        if !self.program.can_access(self.scope.class, class, field.is_private) {
-            return invalid(span, format!("the field `{name}` of `{}` is private", self.program[class].name));
+        if !self.program.can_access(self.scope.class, class, field.access) {
+            return invalid(span, format!("the field `{name}` of `{}` is {}", self.program[class].name, field.access));
         }
         let declared = self.program.field_type(id);
         let Some(object) = object else {
@@ -267,7 +274,8 @@ impl Checker<'_> {
     }
 
     fn unqualified_field(&mut self, class: ClassId, field: FieldId, span: Span) -> Checked<Variable> {
-        let object = if self.program[field].is_static { None } else { self.this(class, span).ok() };
+        let object = (!self.program[field].is_static).then(|| self.this(class, span));
+        let object = if self.is_before_construction { object.transpose()? } else { object.and_then(Result::ok) };
         let constant = self.program.field_constant(field);
         Ok(Variable { constant, ..self.field(object, field, span)? })
     }
@@ -287,6 +295,9 @@ impl Checker<'_> {
 
     /// The instance of `class`, which is this code's own or encloses it.
     pub(super) fn this(&mut self, class: ClassId, span: Span) -> Checked<Expr> {
+        if self.is_before_construction && class == self.scope.class {
+            return invalid(span, "the object cannot be used before `this(..)` or `super(..)` has constructed it");
+        }
         for enclosing in self.program.enclosing_classes(self.scope.class) {
             if self.is_static_in(enclosing) {
                 break;
@@ -322,7 +333,13 @@ impl Checker<'_> {
     /// The unknown supertype or static import that might have declared a name which was not found.
     pub(super) fn unseen_source(&mut self, name: &str, span: Span) -> Option<Name> {
         let enclosing = self.program.enclosing_classes(self.scope.class);
-        enclosing.into_iter().find_map(|class| self.program.supertypes(class).unknown.clone()).or_else(|| {
+        let partial = |class| {
+            let supertypes = self.program.supertypes(class);
+            let parent = supertypes.superclass.filter(|&parent| self.program.is_partly_bundled(parent));
+            let parent = parent.filter(|&parent| !known::COMPLETE.contains(&&*self.program[parent].qualified));
+            supertypes.unknown.clone().or(parent.map(|parent| self.program[parent].name.clone()))
+        };
+        enclosing.into_iter().find_map(partial).or_else(|| {
             let imports = [false, true].map(|on_demand| self.program.static_imports(span.file, name, on_demand));
             let in_library =
                 imports[0].iter().find(|ty| ty.class().is_some_and(|class| self.program.is_bundled(class)));
@@ -344,7 +361,7 @@ impl Checker<'_> {
         } else {
             candidates.clear();
         }
-        let error = did_you_mean(error, name, candidates);
+        let error = did_you_mean(error, name, candidates).or_help(advice::for_c_name(name));
         match self.unseen_source(name, span) {
             Some(source) => {
                 Failure::unsupported(error.with_note(format!("it may be in `{source}`, which is not all here")))
@@ -372,12 +389,21 @@ impl Checker<'_> {
         let what = if is_method { "method" } else { "field" };
         let error = Diagnostic::error(name.span, format!("`{}` has no {what} `{}`", self.show(ty), name.name));
         let classes = self.program.classes_of(ty);
+        let is_sure = self.program.unknown_ancestor(ty).is_none();
+        if !is_method && is_sure && classes.iter().any(|&it| !self.program.methods_named(it, &name.name).is_empty()) {
+            let error = error.with_help(format!("it is a method: write `{}()`", name.name));
+            // HAT has turned some fields into methods, and the library may lack the older form.
+            let is_hat =
+                |&it: &ClassId| self.program.is_bundled(it) && !self.program[it].qualified.starts_with("java.");
+            return if classes.first().is_some_and(is_hat) { Failure::unsupported(error) } else { error.into() };
+        }
         let mut candidates: Vec<Name> = ty.element().iter().map(|_| "length".into()).collect();
         if self.program.may_suggest() {
             candidates.extend(classes.iter().flat_map(|&class| self.program.member_names(class, is_method)));
         }
-        let error = did_you_mean(error, &name.name, candidates);
-        if let Some(unknown) = classes.iter().find_map(|&class| self.program.supertypes(class).unknown.clone()) {
+        let listed = classes.first().filter(|_| is_method && self.program.may_suggest());
+        let error = did_you_mean(error, &name.name, candidates).or_help(listed.and_then(|&it| self.list_methods(it)));
+        if let Some(unknown) = self.program.unknown_ancestor(ty) {
             return Failure::unsupported(error.with_note(format!("it may be in `{unknown}`, which is not here")));
         }
         if ty.class().is_some() && classes.iter().any(|&class| self.program.is_partly_bundled(class)) {

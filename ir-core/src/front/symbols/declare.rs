@@ -216,19 +216,10 @@ impl Program {
 
     fn enter_fields(&mut self, class: ClassId, decl: &ast::TypeDecl, members: &mut Members) {
         let in_interface = self[class].is_interface();
-        let mut enter = |name: &ast::Ident, origin, is_static, is_final, is_private| {
+        let mut enter = |name: &ast::Ident, origin, is_static, is_final, access| {
             let (span, constant) = (name.span, Lazy::Pending);
-            let field = Field {
-                class,
-                name: name.name.clone(),
-                span,
-                origin,
-                is_static,
-                is_final,
-                is_private,
-                ty: None,
-                constant,
-            };
+            let field =
+                Field { class, name: name.name.clone(), span, origin, is_static, is_final, access, ty: None, constant };
             let field = field.add_to(self);
             members.fields.push(field);
             if let Some(first) = members.field_names.insert(name.name.clone(), field) {
@@ -236,16 +227,22 @@ impl Program {
             }
         };
         for (position, component) in decl.components.iter().enumerate() {
-            enter(&component.name, FieldOrigin::Component(position), false, true, true);
+            enter(&component.name, FieldOrigin::Component(position), false, true, Access::Private);
         }
         for (ordinal, constant) in decl.constants.iter().enumerate() {
-            enter(&constant.name, FieldOrigin::EnumConstant(ordinal), true, true, false);
+            enter(&constant.name, FieldOrigin::EnumConstant(ordinal), true, true, Access::Public);
         }
         for member in &decl.members {
             let Member::Field(field) = member else { continue };
             let has = |modifier| field.modifiers.has(modifier);
             let (is_static, is_final) = (in_interface || has(Modifier::Static), in_interface || has(Modifier::Final));
-            enter(&field.name, FieldOrigin::Declared(field.clone()), is_static, is_final, has(Modifier::Private));
+            enter(
+                &field.name,
+                FieldOrigin::Declared(field.clone()),
+                is_static,
+                is_final,
+                Access::of(&field.modifiers, in_interface),
+            );
         }
     }
 
@@ -254,9 +251,10 @@ impl Program {
         self[id].type_parameters = self.enter_type_parameters(&decl.type_parameters, class, Some(id));
         // Bare methods are often written without `static`. With no fields and no `main`, they need no object.
         let is_bare = self[class].kind() == TypeDeclKind::Implicit && !has_instance;
+        let access = Access::of(&decl.modifiers, self[class].is_interface());
         let method = &mut self[id];
         method.is_static = is_bare || decl.modifiers.has(Modifier::Static);
-        method.is_private = decl.modifiers.has(Modifier::Private);
+        method.access = access;
         method.is_abstract = decl.body.is_none() && !decl.modifiers.has(Modifier::Native) && !method.is_static;
         method.is_constructor = decl.kind != MethodKind::Method;
         id
@@ -268,7 +266,7 @@ impl Program {
             name,
             span,
             is_static: matches!(origin, MethodOrigin::EnumValues | MethodOrigin::EnumValueOf),
-            is_private: matches!(origin, MethodOrigin::Initializer),
+            access: if matches!(origin, MethodOrigin::Initializer) { Access::Private } else { Access::Public },
             is_abstract: false,
             is_constructor: matches!(origin, MethodOrigin::DefaultConstructor),
             origin,

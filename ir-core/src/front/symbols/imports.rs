@@ -11,13 +11,18 @@ use crate::library;
 use crate::syntax::ast::ImportKind;
 
 /// What `import module java.base` brings, and so what a compact source file sees.
-const BASE_PACKAGES: [&str; 10] = [
+const BASE_PACKAGES: [&str; 15] = [
     "java.util",
     "java.util.function",
     "java.util.stream",
     "java.util.concurrent",
     "java.util.concurrent.atomic",
+    "java.util.random",
     "java.util.regex",
+    "java.util.zip",
+    "java.time",
+    "java.nio.charset",
+    "java.nio.file",
     "java.io",
     "java.lang.invoke",
     "java.nio.file",

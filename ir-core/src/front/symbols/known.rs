@@ -13,12 +13,18 @@ pub(crate) const ENUM: &str = "java.lang.Enum";
 pub(crate) const RECORD: &str = "java.lang.Record";
 pub(crate) const ITERABLE: &str = "java.lang.Iterable";
 pub(crate) const THROWABLE: &str = "java.lang.Throwable";
+pub(crate) const RUNTIME_EXCEPTION: &str = "java.lang.RuntimeException";
+pub(crate) const ERROR: &str = "java.lang.Error";
 pub(crate) const AUTO_CLOSEABLE: &str = "java.lang.AutoCloseable";
 pub(crate) const CLONEABLE: &str = "java.lang.Cloneable";
 pub(crate) const SERIALIZABLE: &str = "java.io.Serializable";
 pub(crate) const OBJECTS: &str = "java.util.Objects";
 pub(crate) const MATCH_EXCEPTION: &str = "java.lang.MatchException";
 pub(crate) const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
+
+/// The supertypes of users' classes that the library has in full.
+pub(crate) const COMPLETE: [&str; 8] =
+    [OBJECT, ENUM, RECORD, AUTO_CLOSEABLE, CLONEABLE, SERIALIZABLE, "java.lang.Comparable", "java.lang.Runnable"];
 
 /// Each primitive type with its keyword and its box.
 const PRIMITIVES: [(Primitive, &str, &str); 8] = [

@@ -12,7 +12,11 @@ impl Program {
         self.members(class).field_names.get(name).copied().or_else(|| {
             let supertypes = self.supertypes(class);
             supertypes.all.iter().filter_map(Type::class).find_map(|ancestor| {
-                self.members(ancestor).field_names.get(name).copied().filter(|&field| !self[field].is_private)
+                self.members(ancestor)
+                    .field_names
+                    .get(name)
+                    .copied()
+                    .filter(|&field| self[field].access != Access::Private)
             })
         })
     }
@@ -27,7 +31,7 @@ impl Program {
         for ancestor in self.supertypes(class).all.iter().filter_map(Type::class) {
             let nearer = found.len();
             for method in self.declared_methods(ancestor, name) {
-                if self[method].is_private || self[method].is_static && self[ancestor].is_interface() {
+                if self[method].access == Access::Private || self[method].is_static && self[ancestor].is_interface() {
                     continue;
                 }
                 match (0..nearer).find(|&position| self.same_parameters(class, found[position], method)) {
@@ -45,18 +49,11 @@ impl Program {
         found
     }
 
-    /// Whether code in `user` may use a member of `owner`. Only `private` is enforced, and the library trusts itself.
-    pub(in crate::front) fn can_access(&self, user: ClassId, owner: ClassId, is_private: bool) -> bool {
-        !is_private
-            || self.enclosing_classes(user).last() == self.enclosing_classes(owner).last()
-            || self.is_bundled(user)
-    }
-
-    /// Whether the class has members from the library, beyond those of `Object`, `Enum` and `Record`.
+    /// Whether the class has members from the library, and that may lack some of them.
     pub(in crate::front) fn is_partly_bundled(&mut self, class: ClassId) -> bool {
         self.is_bundled(class)
             || self.lineage(class).into_iter().any(|it| {
-                let is_complete = [known::OBJECT, known::ENUM, known::RECORD].contains(&&*self[it].qualified);
+                let is_complete = known::COMPLETE.contains(&&*self[it].qualified);
                 self.is_bundled(it) && !is_complete && self[it].qualified.starts_with("java.")
             })
     }

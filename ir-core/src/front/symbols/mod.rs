@@ -1,5 +1,6 @@
 //! The program's classes, methods, fields and variables. Each is completed only when something asks for it.
 
+mod access;
 mod declare;
 mod imports;
 pub(super) mod known;
@@ -21,6 +22,7 @@ use super::types::Type;
 use crate::span::{FileId, Span};
 use crate::syntax::ast::{self, Name, TypeDeclKind};
 
+pub(super) use access::Access;
 pub(super) use names::{Qualifier, Scope};
 pub(super) use suggest::did_you_mean;
 
@@ -34,6 +36,8 @@ pub(super) struct Symbols {
     pub fields: Vec<Field>,
     pub locals: Vec<Local>,
     pub type_variables: Vec<TypeVariable>,
+    /// The type arguments of users' classes that have yet to be compared with their parameters' bounds.
+    pub written_arguments: Vec<(TypeVariableId, Type, Span)>,
 }
 
 macro_rules! symbol_ids {
@@ -188,7 +192,7 @@ pub(crate) struct Method {
     pub span: Span,
     pub origin: MethodOrigin,
     pub is_static: bool,
-    pub is_private: bool,
+    pub access: Access,
     pub is_abstract: bool,
     pub is_constructor: bool,
     pub type_parameters: Rc<[TypeVariableId]>,
@@ -243,7 +247,7 @@ pub(crate) struct Field {
     pub origin: FieldOrigin,
     pub is_static: bool,
     pub is_final: bool,
-    pub is_private: bool,
+    pub access: Access,
     pub(super) ty: Option<Type>,
     pub constant: Lazy<Option<Constant>>,
 }

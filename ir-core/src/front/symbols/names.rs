@@ -89,6 +89,10 @@ impl Program {
 
     fn resolve_named(&mut self, scope: &Scope, segments: &[ast::TypeSegment], span: Span) -> Type {
         let Some((first, rest)) = segments.split_first() else { return Type::Unknown(Name::default()) };
+        if &*first.name.name == "var" && rest.is_empty() {
+            self.diagnostics.push(Diagnostic::error(span, "`var` is not allowed here"));
+            return Type::Unknown(Name::default());
+        }
         let start = self.start_qualifier(scope, &first.name.name);
         let ty = rest.iter().fold(start, |qualifier, part| self.select_type(qualifier, &part.name.name)).into_type();
         let Some(class) = ty.class() else { return ty };
@@ -115,8 +119,9 @@ impl Program {
         let written = segment.arguments.as_deref().unwrap_or_default();
         let expected = self[class].own_type_parameters();
         let arguments: Vec<Type> = written.iter().map(|argument| self.resolve_type(scope, argument)).collect();
-        // The library may leave out type parameters that no program needs.
-        if arguments.len() != expected && !arguments.is_empty() && !self.is_bundled(class) {
+        // Some of HAT's classes have had type parameters in one generation only.
+        let is_exact = !self.is_bundled(class) || self[class].qualified.starts_with("java.");
+        if arguments.len() != expected && !arguments.is_empty() && is_exact {
             let message = format!("`{}` takes {expected} type arguments, not {}", self[class].name, written.len());
             self.diagnostics.push(Diagnostic::error(span, message));
         }
@@ -125,6 +130,13 @@ impl Program {
             let error = Diagnostic::error(written[position].span, "a type argument cannot be a primitive type");
             self.diagnostics.push(error.with_help(format!("write `{}`", self.show(&boxed))));
             return None;
+        }
+        if !self.is_bundled(class) {
+            let pairs = self[class].type_parameters.clone();
+            let pairs =
+                pairs.iter().zip(&arguments).zip(written).filter(|((_, argument), _)| argument.class().is_some());
+            let pairs = pairs.map(|((&parameter, argument), written)| (parameter, argument.clone(), written.span));
+            self.symbols.written_arguments.extend(pairs);
         }
         Some(arguments).filter(|arguments| arguments.len() == expected)
     }

@@ -75,8 +75,16 @@ impl Program {
         if !from.is_reference() || !to.is_reference() {
             return from.unknown().cloned();
         }
-        let inherited = from.class().and_then(|class| self.supertypes(class).unknown.clone());
-        from.unknown().or(to.unknown()).cloned().or(inherited)
+        from.unknown().or(to.unknown()).cloned().or_else(|| self.unknown_ancestor(from))
+    }
+
+    /// A supertype or a bound of `ty` that the program does not have.
+    pub(crate) fn unknown_ancestor(&mut self, ty: &Type) -> Option<Name> {
+        match ty {
+            Type::Class(class, _) => self.supertypes(*class).unknown.clone(),
+            Type::Variable(variable) => self.bounds(*variable).iter().find_map(|bound| self.unknown_ancestor(bound)),
+            _ => ty.unknown().cloned(),
+        }
     }
 
     /// Whether the type arguments of `from` certainly rule out `to`, as `List<String>` does `Collection<Integer>`.

@@ -117,6 +117,9 @@ impl Parser<'_> {
     pub(super) fn declarators(&mut self, modifiers: &Modifiers, ty: &Type, start: Span) -> Parsed<Vec<Variable>> {
         let mut variables = alloc::vec![self.declarator(modifiers.clone(), ty.clone(), start)?];
         while self.eat(Kind::Comma) {
+            if matches!(ty.kind, TypeKind::Inferred) {
+                return Err(self.error(self.span(), "`var` declares one variable at a time"));
+            }
             variables.push(self.declarator(modifiers.clone(), ty.clone(), self.span())?);
         }
         Ok(variables)
