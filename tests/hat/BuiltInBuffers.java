@@ -38,6 +38,7 @@ public class BuiltInBuffers {
         ints.arrayView()[0] = 0;
         MemorySegment.copy(new int[] {8, 9}, 1, getMemorySegment(ints), JAVA_INT, 12, 1);
         assertEquals("[4, 5, 9]", Arrays.toString(ints.copyTo(new int[3])));
+        assertEquals(9, getMemorySegment(S32Array.create(acc, 3)).copyFrom(getMemorySegment(ints)).getAtIndex(JAVA_INT, 3));
         float[] floats = new float[2];
         F32Array array = F32Array.create(acc, 2);
         array.array(1, 3);

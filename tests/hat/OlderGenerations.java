@@ -39,6 +39,14 @@ public class OlderGenerations {
         expectNumbers(out, 5, 3, 2);
     }
 
+    @HatTest
+    public void aKernelRunsAsALoopOnTheHost() {
+        S32Array out = S32Array.create(accelerator, 8);
+        KernelContext kc = accelerator.range(NDRange.of(5));
+        for (kc.x = 0; kc.x < 7; kc.x++) number(kc, out);
+        expectNumbers(out, 5, 1, 1);
+    }
+
     private void expectRange(ComputeRange range, int width, int height, int depth) {
         S32Array out = S32Array.create(accelerator, 64);
         accelerator.compute(cc -> cc.dispatchKernel(range, kc -> number(kc, out)));

@@ -3,6 +3,7 @@
 mod command_line;
 mod differential;
 mod harness;
+mod hat_api;
 mod lowering;
 mod programs;
 mod stages;

@@ -25,6 +25,8 @@ public final class Accelerator implements BufferAllocator {
 
     public MethodHandles.Lookup lookup() { return lookup; }
 
+    public KernelContext range(NDRange range) { return new KernelContext(range); }
+
     public void compute(Compute body) {
         Host.useBackends(backends);
         body.accept(new ComputeContext(this));

@@ -55,7 +55,13 @@ public final class KernelContext {
     @Op("op gpu.id global_size y") public int maxY;
     @Op("op gpu.id global_size z") public int maxZ;
 
-    private KernelContext() {}
+    /** For host code that runs a kernel as a loop, setting the ids itself. */
+    public KernelContext(NDRange range) {
+        gsx = maxX = range.global().x;
+        gsy = maxY = range.global().y;
+        gsz = maxZ = range.global().z;
+        wrs = warpSize = WRS();
+    }
 
     private static RuntimeException outsideKernel() {
         return new UnsupportedOperationException("work-item ids and barriers exist only in a dispatched kernel");

@@ -27,6 +27,8 @@ public final class Host {
     @Op("op host.parse_decimal (%text, %isFloat)")
     public static native double parseDecimal(char[] text, boolean isFloat);
 
+    @Op("op host.change_case (%text, %upper)") public static native char[] changeCase(char[] text, boolean upper);
+
     @Op("op host.allocate (%id, %sizes)") public static native Object allocate(int id, long[] sizes);
     @Op("op host.byte_size (%buffer)") public static native long byteSize(Object buffer);
     @Op("op host.load %mapped, %offset") public static native byte loadByte(Object mapped, long offset);

@@ -45,4 +45,7 @@ public final class PrintStream {
 
     /** Nothing is held back here. */
     public void flush() {}
+
+    public PrintStream append(CharSequence text) { return printf("%s", text); }
+    public PrintStream append(char unit) { return printf("%c", unit); }
 }

@@ -24,4 +24,8 @@ public final class Boolean implements Comparable<Boolean> {
     public int hashCode() { return hashCode(value); }
     public int compareTo(Boolean other) { return compare(value, other.value); }
     public boolean equals(Object other) { return other instanceof Boolean && compareTo((Boolean) other) == 0; }
+
+    public static boolean logicalAnd(boolean a, boolean b) { return a & b; }
+    public static boolean logicalOr(boolean a, boolean b) { return a | b; }
+    public static boolean logicalXor(boolean a, boolean b) { return a ^ b; }
 }

@@ -30,20 +30,27 @@ public final class Character implements Comparable<Character> {
     public static boolean isLowSurrogate(char c) { return c >= 0xDC00 && c < 0xE000; }
     public static boolean isDigit(int c) { return c >= '0' && c <= '9'; }
     public static boolean isUpperCase(int c) { return toLowerCase(c) != c; }
-    public static boolean isLowerCase(int c) { return toUpperCase(c) != c || c == 'ß'; }
-    public static boolean isLetter(int c) { return isUpperCase(c) || isLowerCase(c); }
+    public static boolean isLowerCase(int c) { return toUpperCase(c) != c || c == 'ß' || c == 'ª' || c == 'º'; }
     public static boolean isAlphabetic(int c) { return isLetter(c); }
     public static boolean isLetterOrDigit(int c) { return isLetter(c) || isDigit(c); }
     public static char toUpperCase(char c) { return (char) toUpperCase((int) c); }
     public static char toLowerCase(char c) { return (char) toLowerCase((int) c); }
-    public static int toUpperCase(int c) { return isCapital(latin(c) - 32) ? c - 32 : c; }
-    public static int toLowerCase(int c) { return isCapital(latin(c)) ? c + 32 : c; }
-    private static boolean isCapital(int c) { return c >= 'A' && c <= 'Z' || c >= 'À' && c <= 'Þ' && c != '×'; }
+    public static int toUpperCase(int c) { return c < 0x80 ? c - (c >= 'a' && c <= 'z' ? 32 : 0) : withCase(c, true); }
+    public static int toLowerCase(int c) { return c < 0x80 ? c + (c >= 'A' && c <= 'Z' ? 32 : 0) : withCase(c, false); }
 
-    /** Unicode's tables are not bundled, so other scripts are refused where the answer would need them. */
-    private static int latin(int c) {
-        if (c < 0xFF && c != 'µ') return c;
-        throw new UnsupportedOperationException("Milliner knows letters and their case only in Latin-1");
+    private static int withCase(int c, boolean upper) {
+        String changed = upper ? toString(c).toUpperCase() : toString(c).toLowerCase();
+        if (c == 'İ' && !upper) return 'i';
+        return changed.length() == charCount(c) && (c < 0xD800 || c >= 0xE000) ? changed.codePointAt(0) : c;
+    }
+
+    /** Unicode's categories are not bundled, so a script without case is refused unless it is listed here. */
+    public static boolean isLetter(int c) {
+        if (c >= 0x2000 && c < 0x2070 || c >= 0x2190 && c < 0x2C00) return false;
+        if (c >= 0x4E00 && c < 0xA000 || c >= 0x3041 && c <= 0x3096 || c >= 0xAC00 && c <= 0xD7A3) return true;
+        if (c < 0x2000 && (isUpperCase(c) || isLowerCase(c))) return true;
+        if (c < 0x100) return false;
+        throw new UnsupportedOperationException("Milliner cannot tell whether " + toString(c) + " is a letter");
     }
 
     public static boolean isWhitespace(int c) {
@@ -72,4 +79,10 @@ public final class Character implements Comparable<Character> {
     public int hashCode() { return hashCode(value); }
     public int compareTo(Character other) { return compare(value, other.value); }
     public boolean equals(Object other) { return other instanceof Character && compareTo((Character) other) == 0; }
+
+    public static boolean isSurrogate(char c) { return isHighSurrogate(c) || isLowSurrogate(c); }
+    public static boolean isISOControl(int c) { return c >= 0 && c < 32 || c >= 127 && c < 160; }
+    public static int charCount(int codePoint) { return codePoint > MAX_VALUE ? 2 : 1; }
+    public static int toCodePoint(char high, char low) { return (high - 0xD7C0 << 10) + low - 0xDC00; }
+    public static char[] toChars(int codePoint) { return toString(codePoint).toCharArray(); }
 }

@@ -67,4 +67,12 @@ public final class Integer extends Number implements Comparable<Integer> {
     public int hashCode() { return hashCode(value); }
     public int compareTo(Integer other) { return compare(value, other.value); }
     public boolean equals(Object other) { return other instanceof Integer && compareTo((Integer) other) == 0; }
+
+    public static int parseUnsignedInt(String text) { return parseUnsignedInt(text, 10); }
+
+    public static int parseUnsignedInt(String text, int radix) {
+        long value = Long.parseLong(text, radix);
+        if (value >>> 32 != 0) throw new NumberFormatException("For input string: \"" + text + "\"");
+        return (int) value;
+    }
 }

@@ -151,4 +151,38 @@ public final class Math {
         if (generator == null) generator = new Random();
         return generator.nextDouble();
     }
+
+    public static int absExact(int a) { return a < 0 ? negateExact(a) : a; }
+    public static int decrementExact(int a) { return subtractExact(a, 1); }
+    public static long incrementExact(long a) { return addExact(a, 1L); }
+    public static long decrementExact(long a) { return subtractExact(a, 1L); }
+    public static long negateExact(long a) { return subtractExact(0L, a); }
+    public static long absExact(long a) { return a < 0 ? negateExact(a) : a; }
+    public static long unsignedMultiplyHigh(long a, long b) { return multiplyHigh(a, b) + (a >> 63 & b) + (b >> 63 & a); }
+
+    public static float nextAfter(float x, double goal) {
+        return goal > x ? nextUp(x) : goal < x ? nextDown(x) : goal == x ? (float) goal : Float.NaN;
+    }
+
+    public static double nextAfter(double x, double goal) {
+        return goal > x ? nextUp(x) : goal < x ? nextDown(x) : goal == x ? goal : Double.NaN;
+    }
+
+    /** The odd part of the power comes first, so that a subnormal result rounds once. */
+    public static double scalb(double x, int power) {
+        power = clamp(power, -2200, 2200);
+        x *= Double.longBitsToDouble(1023L + power % 512 << 52);
+        for (int steps = abs(power / 512); steps > 0; steps--) x *= power > 0 ? 0x1p512 : 0x1p-512;
+        return x;
+    }
+
+    public static double IEEEremainder(double a, double b) {
+        double size = abs(b), rest = abs(size < 0x1p1023 ? a % (2 * size) : a + 0 * a);
+        // Ties go to the even quotient: the first multiple is taken only past the half, the second at it.
+        if (rest > size - rest) {
+            rest -= size;
+            if (rest >= size - rest) rest -= size;
+        }
+        return size != size ? size : copySign(1d, a) * rest;
+    }
 }

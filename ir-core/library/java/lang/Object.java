@@ -14,4 +14,13 @@ public class Object {
         if (!(this instanceof Cloneable)) throw new CloneNotSupportedException(getClass().getName());
         return Host.copy(this);
     }
+
+    /** Host code has one thread, so no other is waiting, and none could end a wait. */
+    public final void notify() {}
+    public final void notifyAll() {}
+    public final void wait(long millis) throws InterruptedException { Thread.sleep(millis); }
+
+    public final void wait() throws InterruptedException {
+        throw new UnsupportedOperationException("host code has one thread, so this wait would never end");
+    }
 }

@@ -1,9 +1,13 @@
 package java.lang;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import milliner.Format;
 import milliner.Hooks;
@@ -127,8 +131,11 @@ public final class String implements Comparable<String>, CharSequence {
 
     public int lastIndexOf(int codePoint) { return lastIndexOf(Character.toString(codePoint)); }
 
-    public int lastIndexOf(String part) {
-        int index = value.length;
+    public int lastIndexOf(int codePoint, int from) { return lastIndexOf(Character.toString(codePoint), from); }
+    public int lastIndexOf(String part) { return lastIndexOf(part, value.length); }
+
+    public int lastIndexOf(String part, int from) {
+        int index = Math.clamp(from, -1, value.length);
         while (index >= 0 && !startsWith(part, index)) index--;
         return index;
     }
@@ -179,14 +186,7 @@ public final class String implements Comparable<String>, CharSequence {
     public String toUpperCase(Locale locale) { return withCase(true); }
     public String toLowerCase(Locale locale) { return withCase(false); }
 
-    private String withCase(boolean upper) {
-        StringBuilder text = new StringBuilder();
-        for (char unit : value) {
-            if (upper && unit == 'ß') text.append("SS");
-            else text.append(upper ? Character.toUpperCase(unit) : Character.toLowerCase(unit));
-        }
-        return text.toString();
-    }
+    private String withCase(boolean upper) { return sharing(Host.changeCase(value, upper)); }
 
     static void checkIndex(int index, int length) {
         if (index < 0 || index >= length) throw new StringIndexOutOfBoundsException(Hooks.outOfBounds(index, length));
@@ -197,5 +197,35 @@ public final class String implements Comparable<String>, CharSequence {
             String range = "Range [" + start + ", " + end + ")";
             throw new StringIndexOutOfBoundsException(range + " out of bounds for length " + length);
         }
+    }
+
+    public static String valueOf(char[] text, int start, int count) { return new String(text, start, count); }
+    public static String copyValueOf(char[] text) { return new String(text); }
+    public <R> R transform(Function<? super String, ? extends R> change) { return change.apply(this); }
+    public int codePointCount(int start, int end) { return (int) substring(start, end).codePoints().count(); }
+    public byte[] getBytes() { return getBytes(StandardCharsets.UTF_8); }
+    public byte[] getBytes(Charset charset) { return charset.bytesOf(this); }
+
+    public int codePointAt(int index) {
+        char unit = charAt(index);
+        return startsPair(index) ? Character.toCodePoint(unit, value[index + 1]) : unit;
+    }
+
+    public IntStream codePoints() {
+        return IntStream.iterate(0, i -> i < value.length, i -> i + (startsPair(i) ? 2 : 1)).map(i -> codePointAt(i));
+    }
+
+    private boolean startsPair(int index) {
+        return Character.isHighSurrogate(value[index])
+                && index + 1 < value.length && Character.isLowSurrogate(value[index + 1]);
+    }
+
+    public String indent(int spaces) {
+        StringBuilder text = new StringBuilder();
+        for (String line : lines().toList()) {
+            int removed = Math.clamp(-(long) spaces, 0, line.length() - line.stripLeading().length());
+            text.repeat(" ", Math.max(spaces, 0)).append(line.substring(removed)).append('\n');
+        }
+        return text.toString();
     }
 }

@@ -97,4 +97,9 @@ public final class StringBuilder implements CharSequence {
         Host.arrayCopy(value, 0, grown, 0, length);
         value = grown;
     }
+
+    public StringBuilder append(char[] x, int start, int count) { return append(new String(x, start, count)); }
+    public StringBuilder append(CharSequence x, int start, int end) { return append(x.subSequence(start, end)); }
+    public StringBuilder appendCodePoint(int codePoint) { return append(Character.toString(codePoint)); }
+    public int indexOf(String part, int from) { return toString().indexOf(part, from); }
 }

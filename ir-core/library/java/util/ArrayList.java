@@ -55,4 +55,8 @@ public class ArrayList<E> extends AbstractList<E> {
         elements = grown;
         start = newStart;
     }
+
+    /** Capacity is only a hint. */
+    public void ensureCapacity(int capacity) {}
+    public void trimToSize() {}
 }

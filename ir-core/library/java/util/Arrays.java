@@ -1,11 +1,13 @@
 package java.util;
 
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -305,5 +307,59 @@ public final class Arrays {
     private static boolean same(Object a, Object b, IntPredicate agree) {
         if (a == null || b == null) return a == b;
         return Host.arrayLength(a) == Host.arrayLength(b) && IntStream.range(0, Host.arrayLength(a)).allMatch(agree);
+    }
+
+    public static void parallelSort(byte[] a) { sort(a); }
+    public static int mismatch(byte[] a, byte[] b) { return mismatch(a.length, b.length, i -> Byte.compare(a[i], b[i])); }
+    public static int compare(byte[] a, byte[] b) { return compare(a.length, b.length, i -> Byte.compare(a[i], b[i])); }
+    public static void parallelSort(short[] a) { sort(a); }
+    public static int mismatch(short[] a, short[] b) { return mismatch(a.length, b.length, i -> Short.compare(a[i], b[i])); }
+    public static int compare(short[] a, short[] b) { return compare(a.length, b.length, i -> Short.compare(a[i], b[i])); }
+    public static void parallelSort(char[] a) { sort(a); }
+    public static int mismatch(char[] a, char[] b) { return mismatch(a.length, b.length, i -> Character.compare(a[i], b[i])); }
+    public static int compare(char[] a, char[] b) { return compare(a.length, b.length, i -> Character.compare(a[i], b[i])); }
+    public static void parallelSort(int[] a) { sort(a); }
+    public static int mismatch(int[] a, int[] b) { return mismatch(a.length, b.length, i -> Integer.compare(a[i], b[i])); }
+    public static int compare(int[] a, int[] b) { return compare(a.length, b.length, i -> Integer.compare(a[i], b[i])); }
+    public static void parallelSort(long[] a) { sort(a); }
+    public static int mismatch(long[] a, long[] b) { return mismatch(a.length, b.length, i -> Long.compare(a[i], b[i])); }
+    public static int compare(long[] a, long[] b) { return compare(a.length, b.length, i -> Long.compare(a[i], b[i])); }
+    public static void parallelSort(float[] a) { sort(a); }
+    public static int mismatch(float[] a, float[] b) { return mismatch(a.length, b.length, i -> Float.compare(a[i], b[i])); }
+    public static int compare(float[] a, float[] b) { return compare(a.length, b.length, i -> Float.compare(a[i], b[i])); }
+    public static void parallelSort(double[] a) { sort(a); }
+    public static int mismatch(double[] a, double[] b) { return mismatch(a.length, b.length, i -> Double.compare(a[i], b[i])); }
+    public static int compare(double[] a, double[] b) { return compare(a.length, b.length, i -> Double.compare(a[i], b[i])); }
+    public static void parallelSetAll(int[] a, IntUnaryOperator element) { setAll(a, element); }
+    public static void parallelSetAll(long[] a, IntToLongFunction element) { setAll(a, element); }
+    public static void parallelSetAll(double[] a, IntToDoubleFunction element) { setAll(a, element); }
+
+    public static void parallelPrefix(int[] a, IntBinaryOperator combine) {
+        for (int i = 1; i < a.length; i++) a[i] = combine.applyAsInt(a[i - 1], a[i]);
+    }
+
+    public static void parallelPrefix(long[] a, LongBinaryOperator combine) {
+        for (int i = 1; i < a.length; i++) a[i] = combine.applyAsLong(a[i - 1], a[i]);
+    }
+
+    public static void parallelPrefix(double[] a, DoubleBinaryOperator combine) {
+        for (int i = 1; i < a.length; i++) a[i] = combine.applyAsDouble(a[i - 1], a[i]);
+    }
+
+    public static <T> void sort(T[] a, int start, int end, Comparator<? super T> order) {
+        asList(a).subList(start, end).sort(order);
+    }
+
+    public static int binarySearch(Object[] a, Object key) { return search(a.length, i -> compareBy(null, a[i], key)); }
+
+    private static int mismatch(int first, int second, IntUnaryOperator order) {
+        int shared = Math.min(first, second), index = 0;
+        while (index < shared && order.applyAsInt(index) == 0) index++;
+        return index == first && index == second ? -1 : index;
+    }
+
+    private static int compare(int first, int second, IntUnaryOperator order) {
+        int index = mismatch(first, second, order);
+        return index >= 0 && index < Math.min(first, second) ? order.applyAsInt(index) : first - second;
     }
 }

@@ -77,4 +77,19 @@ public final class Collections {
             List<Entry<K, V>> entries() { return inner.entries(); }
         };
     }
+
+    public static <T> Set<T> singleton(T element) { return unmodifiableSet(new HashSet<T>(singletonList(element))); }
+    public static <K, V> Map<K, V> singletonMap(K key, V value) { return Map.of(key, value); }
+    public static <T> Comparator<T> reverseOrder(Comparator<T> order) { return order.reversed(); }
+    public static boolean disjoint(Collection<?> a, Collection<?> b) { return a.stream().noneMatch(x -> b.contains(x)); }
+
+    /** Host code has one thread. */
+    public static <T> List<T> synchronizedList(List<T> list) { return list; }
+    public static <T> Set<T> synchronizedSet(Set<T> set) { return set; }
+    public static <K, V> Map<K, V> synchronizedMap(Map<K, V> map) { return map; }
+
+    public static <T> void rotate(List<T> list, int distance) {
+        List<T> before = new ArrayList<T>(list);
+        for (int i = 0; i < before.size(); i++) list.set(Math.floorMod((long) i + distance, before.size()), before.get(i));
+    }
 }

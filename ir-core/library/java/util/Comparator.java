@@ -45,4 +45,12 @@ public interface Comparator<T> {
             return first != 0 ? first : next.compare(a, b);
         };
     }
+
+    static <T> Comparator<T> nullsFirst(Comparator<? super T> order) {
+        return (a, b) -> a == null || b == null ? Boolean.compare(a != null, b != null) : order.compare(a, b);
+    }
+
+    static <T> Comparator<T> nullsLast(Comparator<? super T> order) {
+        return (a, b) -> a == null || b == null ? Boolean.compare(a == null, b == null) : order.compare(a, b);
+    }
 }

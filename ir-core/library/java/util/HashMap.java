@@ -109,4 +109,6 @@ public class HashMap<K, V> extends AbstractMap<K, V> {
         buckets = new Node[2 * buckets.length];
         for (Entry<K, V> entry : all) append((Node<K, V>) entry);
     }
+
+    public static <K, V> HashMap<K, V> newHashMap(int entries) { return new HashMap<K, V>(capacityFor(entries)); }
 }

@@ -11,4 +11,6 @@ public class HashSet<E> extends KeySet<E> {
     }
 
     public boolean add(E element) { return map.put(element, this) == null; }
+
+    public static <E> HashSet<E> newHashSet(int elements) { return new HashSet<E>(HashMap.capacityFor(elements)); }
 }

@@ -1,5 +1,6 @@
 package java.util;
 
+import java.util.function.Supplier;
 import milliner.Hooks;
 
 public final class Objects {
@@ -10,7 +11,7 @@ public final class Objects {
     public static String toString(Object value, String ifNull) { return value == null ? ifNull : value.toString(); }
     public static boolean isNull(Object value) { return value == null; }
     public static boolean nonNull(Object value) { return value != null; }
-    public static <T> T requireNonNull(T value) { return requireNonNull(value, null); }
+    public static <T> T requireNonNull(T value) { return requireNonNull(value, (String) null); }
     public static <T> T requireNonNullElse(T value, T otherwise) { return value == null ? otherwise : value; }
 
     public static <T> T requireNonNull(T value, String message) {
@@ -29,4 +30,15 @@ public final class Objects {
         if (index < 0 || index >= length) throw new IndexOutOfBoundsException(Hooks.outOfBounds(index, length));
         return index;
     }
+
+    public static <T> T requireNonNull(T value, Supplier<String> message) {
+        return value == null ? requireNonNull(value, message.get()) : value;
+    }
+
+    public static <T> T requireNonNullElseGet(T value, Supplier<? extends T> otherwise) {
+        return value == null ? requireNonNull(otherwise.get()) : value;
+    }
+
+    public static <T> int compare(T a, T b, Comparator<? super T> order) { return a == b ? 0 : order.compare(a, b); }
+    public static boolean deepEquals(Object a, Object b) { return Arrays.deepEquals(new Object[] {a}, new Object[] {b}); }
 }

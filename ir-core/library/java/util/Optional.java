@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 public final class Optional<T> {
     private final T value;
@@ -45,5 +46,11 @@ public final class Optional<T> {
 
     public <U> Optional<U> flatMap(Function<? super T, ? extends Optional<? extends U>> change) {
         return new Optional<U>(value == null ? null : change.apply(value).orElse(null));
+    }
+
+    public Stream<T> stream() { return isPresent() ? Stream.over(List.of(get())) : Stream.empty(); }
+
+    public Optional<T> or(Supplier<? extends Optional<? extends T>> other) {
+        return isPresent() ? this : (Optional<T>) other.get();
     }
 }

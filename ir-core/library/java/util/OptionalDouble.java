@@ -1,6 +1,8 @@
 package java.util;
 
 import java.util.function.DoubleConsumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 
 public final class OptionalDouble {
     private final Optional<Double> boxed;
@@ -17,4 +19,17 @@ public final class OptionalDouble {
     public double orElse(double other) { return boxed.orElse(other); }
     public void ifPresent(DoubleConsumer action) { boxed.ifPresent(value -> action.accept(value)); }
     public String toString() { return boxed.toString().replace("Optional", "OptionalDouble"); }
+
+    public double orElseGet(DoubleSupplier other) { return isPresent() ? getAsDouble() : other.getAsDouble(); }
+
+    public <X extends Throwable> double orElseThrow(Supplier<? extends X> failure) throws X {
+        return boxed.orElseThrow(failure);
+    }
+
+    public boolean equals(Object other) { return other instanceof OptionalDouble that && boxed.equals(that.boxed); }
+    public int hashCode() { return boxed.hashCode(); }
+
+    public void ifPresentOrElse(DoubleConsumer action, Runnable otherwise) {
+        boxed.ifPresentOrElse(value -> action.accept(value), otherwise);
+    }
 }

@@ -1,6 +1,8 @@
 package java.util;
 
 import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 public final class OptionalInt {
     private final Optional<Integer> boxed;
@@ -17,4 +19,17 @@ public final class OptionalInt {
     public int orElse(int other) { return boxed.orElse(other); }
     public void ifPresent(IntConsumer action) { boxed.ifPresent(value -> action.accept(value)); }
     public String toString() { return boxed.toString().replace("Optional", "OptionalInt"); }
+
+    public int orElseGet(IntSupplier other) { return isPresent() ? getAsInt() : other.getAsInt(); }
+
+    public <X extends Throwable> int orElseThrow(Supplier<? extends X> failure) throws X {
+        return boxed.orElseThrow(failure);
+    }
+
+    public boolean equals(Object other) { return other instanceof OptionalInt that && boxed.equals(that.boxed); }
+    public int hashCode() { return boxed.hashCode(); }
+
+    public void ifPresentOrElse(IntConsumer action, Runnable otherwise) {
+        boxed.ifPresentOrElse(value -> action.accept(value), otherwise);
+    }
 }

@@ -1,11 +1,10 @@
 package java.util;
 
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
+import java.util.random.RandomGenerator;
 import milliner.Host;
 
 /** The linear congruential generator that Java specifies, so a seed gives the JDK's sequence. */
-public class Random {
+public class Random implements RandomGenerator {
     private static final long MULTIPLIER = 0x5DEECE66DL, MASK = (1L << 48) - 1;
     private static long instances;
 
@@ -40,49 +39,6 @@ public class Random {
         return bits % bound;
     }
 
-    public int nextInt(int origin, int bound) {
-        checkRange(origin < bound);
-        int size = bound - origin;
-        while (true) {
-            int bits = nextInt();
-            if ((size & size - 1) == 0) return origin + (bits & size - 1);
-            if (size < 0 && bits >= origin && bits < bound) return bits;
-            bits >>>= 1;
-            if (size > 0 && bits - bits % size + (size - 1) >= 0) return origin + bits % size;
-        }
-    }
-
-    public long nextLong(long bound) { return nextLong(0, bound); }
-
-    public long nextLong(long origin, long bound) {
-        checkRange(origin < bound);
-        long size = bound - origin;
-        while (true) {
-            long bits = nextLong();
-            if ((size & size - 1) == 0) return origin + (bits & size - 1);
-            if (size < 0 && bits >= origin && bits < bound) return bits;
-            bits >>>= 1;
-            if (size > 0 && bits - bits % size + (size - 1) >= 0) return origin + bits % size;
-        }
-    }
-
-    public float nextFloat(float bound) { return nextFloat(0, bound); }
-    public double nextDouble(double bound) { return nextDouble(0, bound); }
-
-    public float nextFloat(float origin, float bound) {
-        checkRange(origin < bound && Float.isFinite(origin) && Float.isFinite(bound));
-        float scale = Float.isFinite(bound - origin) ? 1 : 2;
-        float value = (nextFloat() * (bound / scale - origin / scale) + origin / scale) * scale;
-        return value < bound ? value : Math.nextDown(bound);
-    }
-
-    public double nextDouble(double origin, double bound) {
-        checkRange(origin < bound && Double.isFinite(origin) && Double.isFinite(bound));
-        double scale = Double.isFinite(bound - origin) ? 1 : 2;
-        double value = (nextDouble() * (bound / scale - origin / scale) + origin / scale) * scale;
-        return value < bound ? value : Math.nextDown(bound);
-    }
-
     /** Marsaglia's polar method. */
     public double nextGaussian() {
         double value = spare;
@@ -102,20 +58,5 @@ public class Random {
             bits = i % 4 == 0 ? nextInt() : bits >> 8;
             bytes[i] = (byte) bits;
         }
-    }
-
-    public IntStream ints() { return IntStream.generate(() -> nextInt()); }
-    public IntStream ints(long count) { return ints().limit(count); }
-    public IntStream ints(int origin, int bound) { return IntStream.generate(() -> nextInt(origin, bound)); }
-    public IntStream ints(long count, int origin, int bound) { return ints(origin, bound).limit(count); }
-    public DoubleStream doubles() { return DoubleStream.generate(() -> nextDouble()); }
-    public DoubleStream doubles(long count) { return doubles().limit(count); }
-
-    public DoubleStream doubles(long count, double origin, double bound) {
-        return DoubleStream.generate(() -> nextDouble(origin, bound)).limit(count);
-    }
-
-    private static void checkRange(boolean isValid) {
-        if (!isValid) throw new IllegalArgumentException("bound must be greater than origin");
     }
 }

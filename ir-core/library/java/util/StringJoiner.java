@@ -4,6 +4,7 @@ public final class StringJoiner {
     private final StringBuilder text = new StringBuilder();
     private final CharSequence separator, prefix, suffix;
     private boolean hasParts;
+    private CharSequence ifEmpty;
 
     public StringJoiner(CharSequence separator) { this(separator, "", ""); }
 
@@ -21,5 +22,10 @@ public final class StringJoiner {
     }
 
     public int length() { return toString().length(); }
-    public String toString() { return prefix.toString() + text + suffix; }
+    public String toString() { return hasParts || ifEmpty == null ? "" + prefix + text + suffix : ifEmpty.toString(); }
+
+    public StringJoiner setEmptyValue(CharSequence value) {
+        ifEmpty = value;
+        return this;
+    }
 }

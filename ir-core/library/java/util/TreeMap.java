@@ -20,6 +20,12 @@ public class TreeMap<K, V> extends AbstractMap<K, V> {
     public Entry<K, V> lastEntry() { return at(size() - 1); }
     public Entry<K, V> ceilingEntry(K key) { return at(search(key) < 0 ? ~search(key) : search(key)); }
     public Entry<K, V> floorEntry(K key) { return at(search(key) < 0 ? ~search(key) - 1 : search(key)); }
+    public Entry<K, V> higherEntry(K key) { return at(search(key) < 0 ? ~search(key) : search(key) + 1); }
+    public Entry<K, V> lowerEntry(K key) { return at((search(key) < 0 ? ~search(key) : search(key)) - 1); }
+    public Entry<K, V> pollFirstEntry() { return isEmpty() ? null : sorted.removeFirst(); }
+    public Entry<K, V> pollLastEntry() { return isEmpty() ? null : sorted.removeLast(); }
+    public K higherKey(K key) { return keyOf(higherEntry(key)); }
+    public K lowerKey(K key) { return keyOf(lowerEntry(key)); }
     public K ceilingKey(K key) { return keyOf(ceilingEntry(key)); }
     public K floorKey(K key) { return keyOf(floorEntry(key)); }
     public V remove(Object key) { return containsKey(key) ? sorted.remove(search(key)).getValue() : null; }

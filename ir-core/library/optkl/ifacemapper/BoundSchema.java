@@ -19,4 +19,6 @@ public final class BoundSchema<T> {
     }
 
     public T allocate() { return schema.allocate(null, sizes); }
+
+    public T allocate(BufferAllocator allocator) { return allocate(); }
 }

@@ -1,7 +1,7 @@
 //! What the machine does for host code: allocation, the library's intrinsics, and dispatches.
 
 use super::classes::object_class;
-use super::object::{BUFFER_NUMBER, HEADER, MAPPED_BUFFER, MAPPED_BYTES};
+use super::object::{BUFFER_END, BUFFER_NUMBER, HEADER, MAPPED_BUFFER, MAPPED_BYTES, MAPPED_OFFSET};
 use super::unwind::Pending;
 use super::{Machine, Outcome, Unwinding};
 use crate::exec::code::Service;
@@ -60,6 +60,9 @@ impl Machine<'_> {
                 return Ok(parsed.unwrap_or(f64::NAN).to_bits());
             }
             Intrinsic::Allocate => return self.allocate_buffer(ClassId(a as u32), b),
+            Intrinsic::ByteSize => {
+                return Ok(heap.word(heap.word(a, MAPPED_BUFFER), BUFFER_END) - heap.word(a, MAPPED_OFFSET));
+            }
             Intrinsic::SetRange => {
                 let mut sizes = heap.elements(a, Scalar::Int).map(|size| size as u32);
                 let rank = sizes.next().unwrap_or(1) as u8;
@@ -70,6 +73,10 @@ impl Machine<'_> {
                 self.executor.backends = Backends { cuda: a & 1 != 0, opencl: a & 2 != 0, cpu: a & 4 != 0 };
             }
             Intrinsic::StackTrace => return self.new_text(Some(self.stack_trace(a))),
+            Intrinsic::ChangeCase => {
+                let text = self.text(a);
+                return self.new_text(Some(if b as u8 == 0 { text.to_lowercase() } else { text.to_uppercase() }));
+            }
             Intrinsic::Environment => {
                 let name = self.text(a);
                 let value = self.executor.platform.environment(&name);

@@ -45,8 +45,12 @@ keywords! {
         FormatScalar "format_scalar",
         /// `(char[] text, boolean isFloat) -> double`: NaN for text that is no number.
         ParseDecimal "parse_decimal",
+        /// `(char[] text, boolean upper) -> char[]`: by Unicode's rules, in no particular locale.
+        ChangeCase "change_case",
         /// `(int classId, long[] sizes) -> Object`: a new buffer of the class's layout, zeroed but for its sizes.
         Allocate "allocate",
+        /// `(Object mapped) -> long`: the bytes from there to the end of its buffer.
+        ByteSize "byte_size",
         /// `(int[] range)`: the rank, then three each of global, local, tile and warp.
         SetRange "set_range",
         /// `(int backends)`: where later dispatches may run, as a sum of 1 for CUDA, 2 for OpenCL and 4 for the CPU.

@@ -1,12 +1,13 @@
 package java.lang.foreign;
 
+import java.util.Objects;
 import milliner.Host;
 
 /** The bytes of a buffer, in HAT's layout. There are no other segments. */
 public final class MemorySegment {
     private final Object buffer;
 
-    public MemorySegment(Object buffer) { this.buffer = buffer; }
+    public MemorySegment(Object buffer) { this.buffer = Objects.requireNonNull(buffer); }
 
     public long byteSize() { return Host.byteSize(buffer); }
 
@@ -49,5 +50,27 @@ public final class MemorySegment {
                 default -> throw new IllegalArgumentException("unknown layout");
             }
         }
+    }
+
+    public short getAtIndex(ValueLayout.OfShort type, long index) { return get(type, 2 * index); }
+    public void setAtIndex(ValueLayout.OfShort type, long index, short value) { set(type, 2 * index, value); }
+    public int getAtIndex(ValueLayout.OfInt type, long index) { return get(type, 4 * index); }
+    public void setAtIndex(ValueLayout.OfInt type, long index, int value) { set(type, 4 * index, value); }
+    public long getAtIndex(ValueLayout.OfLong type, long index) { return get(type, 8 * index); }
+    public void setAtIndex(ValueLayout.OfLong type, long index, long value) { set(type, 8 * index, value); }
+    public float getAtIndex(ValueLayout.OfFloat type, long index) { return get(type, 4 * index); }
+    public void setAtIndex(ValueLayout.OfFloat type, long index, float value) { set(type, 4 * index, value); }
+    public double getAtIndex(ValueLayout.OfDouble type, long index) { return get(type, 8 * index); }
+    public void setAtIndex(ValueLayout.OfDouble type, long index, double value) { set(type, 8 * index, value); }
+
+    public MemorySegment copyFrom(MemorySegment source) {
+        copy(source, 0, this, 0, source.byteSize());
+        return this;
+    }
+
+    public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        byte[] kept = new byte[Math.toIntExact(bytes)];
+        copy(from, ValueLayout.JAVA_BYTE, fromOffset, kept, 0, kept.length);
+        copy(kept, 0, to, ValueLayout.JAVA_BYTE, toOffset, kept.length);
     }
 }

@@ -1,3 +1,8 @@
 package java.util.function;
 
-public interface BinaryOperator<T> extends BiFunction<T, T, T> {}
+import java.util.Comparator;
+
+public interface BinaryOperator<T> extends BiFunction<T, T, T> {
+    static <T> BinaryOperator<T> minBy(Comparator<? super T> order) { return (a, b) -> order.compare(a, b) <= 0 ? a : b; }
+    static <T> BinaryOperator<T> maxBy(Comparator<? super T> order) { return (a, b) -> order.compare(a, b) >= 0 ? a : b; }
+}

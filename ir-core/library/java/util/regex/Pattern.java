@@ -8,7 +8,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Regular expressions by backtracking, as far as `String` needs them: literals, classes, groups, alternatives, anchors,
+ * Regular expressions by backtracking, with literals, classes, groups, alternatives, anchors,
  * and greedy and lazy repeats. Any other construct is refused.
  */
 public final class Pattern {
@@ -50,9 +50,11 @@ public final class Pattern {
 
     public static Pattern compile(String regex) { return new Pattern(regex, 0); }
 
-    public static boolean matches(String regex, CharSequence text) {
-        return compile(regex).root.match(text.toString(), 0, end -> end == text.length() ? end : -1) >= 0;
-    }
+    public static boolean matches(String regex, CharSequence text) { return compile(regex).matcher(text).matches(); }
+
+    public String pattern() { return source; }
+    public String toString() { return source; }
+    public Matcher matcher(CharSequence text) { return new Matcher(this, text.toString()); }
 
     public String[] split(CharSequence text) { return split(text, 0); }
 
@@ -83,14 +85,25 @@ public final class Pattern {
                     continue;
                 }
                 int group = Objects.checkIndex(replacement.charAt(++i) - '0', groups + 1);
-                result.append(text.substring(bounds[2 * group], bounds[2 * group + 1]));
+                if (bounds[2 * group] >= 0) result.append(text.substring(bounds[2 * group], bounds[2 * group + 1]));
             }
         }
         return result.append(text.substring(copied)).toString();
     }
 
+    /** The bounds of the groups if all of `text` matches, or else null. */
+    int[] matchWhole(String text) {
+        Arrays.fill(bounds, -1);
+        bounds[0] = 0;
+        bounds[1] = root.match(text, 0, end -> end == text.length() ? end : -1);
+        return bounds[1] < 0 ? null : bounds.clone();
+    }
+
+    /** The bounds of the groups in the first match at or after `from`, or else null. */
+    int[] matchFrom(String text, int from) { return find(text, from) ? bounds.clone() : null; }
+
     private boolean find(String text, int from) {
-        Arrays.fill(bounds, 0);
+        Arrays.fill(bounds, -1);
         for (bounds[0] = from; bounds[0] <= text.length(); bounds[0]++) {
             bounds[1] = root.match(text, bounds[0], end -> end);
             if (bounds[1] >= 0) return true;

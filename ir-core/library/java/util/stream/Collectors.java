@@ -2,13 +2,19 @@ package java.util.stream;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
@@ -70,8 +76,13 @@ public final class Collectors {
 
     public static <T, K, V> Collector<T, ?, Map<K, V>> toMap(
             Function<? super T, ? extends K> key, Function<? super T, ? extends V> value, BinaryOperator<V> merge) {
+        return toMap(key, value, merge, () -> new HashMap<K, V>());
+    }
+
+    public static <T, K, V, M extends Map<K, V>> Collector<T, ?, M> toMap(Function<? super T, ? extends K> key,
+            Function<? super T, ? extends V> value, BinaryOperator<V> merge, Supplier<M> maker) {
         return of((Stream<T> all) -> {
-            Map<K, V> map = new HashMap<K, V>();
+            M map = maker.get();
             all.forEach(element -> map.merge(key.apply(element), value.apply(element), merge));
             return map;
         });
@@ -100,5 +111,60 @@ public final class Collectors {
 
     private static <T, R> Collector<T, Object, R> of(Function<Stream<T>, R> collect) {
         return all -> collect.apply((Stream<T>) all);
+    }
+
+    public static <T> Collector<T, ?, IntSummaryStatistics> summarizingInt(ToIntFunction<? super T> value) {
+        return of((Stream<T> all) -> all.mapToInt(value).summaryStatistics());
+    }
+
+    public static <T> Collector<T, ?, Double> averagingInt(ToIntFunction<? super T> value) {
+        return of((Stream<T> all) -> all.mapToInt(value).average().orElse(0));
+    }
+
+    public static <T> Collector<T, ?, LongSummaryStatistics> summarizingLong(ToLongFunction<? super T> value) {
+        return of((Stream<T> all) -> all.mapToLong(value).summaryStatistics());
+    }
+
+    public static <T> Collector<T, ?, Double> averagingLong(ToLongFunction<? super T> value) {
+        return of((Stream<T> all) -> all.mapToLong(value).average().orElse(0));
+    }
+
+    public static <T> Collector<T, ?, DoubleSummaryStatistics> summarizingDouble(ToDoubleFunction<? super T> value) {
+        return of((Stream<T> all) -> all.mapToDouble(value).summaryStatistics());
+    }
+
+    public static <T> Collector<T, ?, List<T>> toUnmodifiableList() { return of((Stream<T> all) -> all.toList()); }
+
+    public static <T> Collector<T, ?, Optional<T>> minBy(Comparator<? super T> order) {
+        return of((Stream<T> all) -> all.min(order));
+    }
+
+    public static <T> Collector<T, ?, Optional<T>> maxBy(Comparator<? super T> order) {
+        return of((Stream<T> all) -> all.max(order));
+    }
+
+    public static <T> Collector<T, ?, T> reducing(T start, BinaryOperator<T> combine) {
+        return of((Stream<T> all) -> all.reduce(start, combine));
+    }
+
+    public static <T, A, R> Collector<T, ?, R> filtering(Predicate<? super T> test, Collector<? super T, A, R> next) {
+        return of((Stream<T> all) -> next.collect(all.filter(test)));
+    }
+
+    public static <T, A, R, S> Collector<T, ?, S> collectingAndThen(Collector<T, A, R> first, Function<R, S> finish) {
+        return of((Stream<T> all) -> finish.apply(first.collect(all)));
+    }
+
+    public static <T> Collector<T, ?, Map<Boolean, List<T>>> partitioningBy(Predicate<? super T> test) {
+        return partitioningBy(test, Collectors.<T>toList());
+    }
+
+    public static <T, D, A> Collector<T, ?, Map<Boolean, D>> partitioningBy(
+            Predicate<? super T> test, Collector<? super T, A, D> next) {
+        return of((Stream<T> all) -> {
+            List<T> failed = new ArrayList<T>(), passed = new ArrayList<T>();
+            all.forEach(x -> (test.test(x) ? passed : failed).add(x));
+            return Map.<Boolean, D>of(false, next.collect(failed.stream()), true, next.collect(passed.stream()));
+        });
     }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleFunction;
@@ -12,6 +13,8 @@ import java.util.function.DoubleSupplier;
 import java.util.function.DoubleToIntFunction;
 import java.util.function.DoubleToLongFunction;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.Supplier;
 
 public final class DoubleStream {
     private final Stream<Double> boxed;
@@ -81,5 +84,21 @@ public final class DoubleStream {
         double[] array = new double[all.size()];
         Arrays.setAll(array, i -> all.get(i));
         return array;
+    }
+
+    public DoubleStream takeWhile(DoublePredicate test) { return new DoubleStream(boxed().takeWhile(x -> test.test(x))); }
+    public DoubleStream dropWhile(DoublePredicate test) { return new DoubleStream(boxed().dropWhile(x -> test.test(x))); }
+    public DoubleStream peek(DoubleConsumer action) { return new DoubleStream(boxed().peek(x -> action.accept(x))); }
+
+    public static DoubleStream concat(DoubleStream a, DoubleStream b) {
+        return new DoubleStream(Stream.<Double>concat(a.boxed(), b.boxed()));
+    }
+
+    public DoubleStream flatMap(DoubleFunction<? extends DoubleStream> expand) {
+        return boxed().flatMapToDouble(x -> expand.apply(x));
+    }
+
+    public <R> R collect(Supplier<R> maker, ObjDoubleConsumer<R> add, BiConsumer<R, R> merge) {
+        return boxed().collect(maker, (R all, Double x) -> add.accept(all, x), merge);
     }
 }

@@ -5,6 +5,7 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -13,6 +14,8 @@ import java.util.function.IntSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /** Ranges, maps and loops run without boxing, since reference results are often computed with them. */
 public final class IntStream {
@@ -68,7 +71,7 @@ public final class IntStream {
     public DoubleStream mapToDouble(IntToDoubleFunction f) { return boxed().mapToDouble(x -> f.applyAsDouble(x)); }
 
     public static IntStream of(int... elements) { return Arrays.stream(elements); }
-    public static IntStream empty() { return of(); }
+    public static IntStream empty() { return rangeClosed(0, -1); }
     public static IntStream iterate(int seed, IntUnaryOperator next) { return iterate(seed, x -> true, next); }
 
     public static IntStream iterate(int seed, IntPredicate more, IntUnaryOperator next) {
@@ -121,5 +124,17 @@ public final class IntStream {
         int[] array = new int[all.size()];
         Arrays.setAll(array, i -> all.get(i));
         return array;
+    }
+
+    public IntStream takeWhile(IntPredicate test) { return new IntStream(boxed().takeWhile(x -> test.test(x))); }
+    public IntStream dropWhile(IntPredicate test) { return new IntStream(boxed().dropWhile(x -> test.test(x))); }
+    public IntStream peek(IntConsumer action) { return new IntStream(boxed().peek(x -> action.accept(x))); }
+
+    public static IntStream concat(IntStream a, IntStream b) {
+        return new IntStream(Stream.<Integer>concat(a.boxed(), b.boxed()));
+    }
+
+    public <R> R collect(Supplier<R> maker, ObjIntConsumer<R> add, BiConsumer<R, R> merge) {
+        return boxed().collect(maker, (R all, Integer x) -> add.accept(all, x), merge);
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
@@ -13,6 +14,8 @@ import java.util.function.LongSupplier;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.LongToIntFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 
 public final class LongStream {
     private final Stream<Long> boxed;
@@ -86,5 +89,21 @@ public final class LongStream {
         long[] array = new long[all.size()];
         Arrays.setAll(array, i -> all.get(i));
         return array;
+    }
+
+    public LongStream takeWhile(LongPredicate test) { return new LongStream(boxed().takeWhile(x -> test.test(x))); }
+    public LongStream dropWhile(LongPredicate test) { return new LongStream(boxed().dropWhile(x -> test.test(x))); }
+    public LongStream peek(LongConsumer action) { return new LongStream(boxed().peek(x -> action.accept(x))); }
+
+    public static LongStream concat(LongStream a, LongStream b) {
+        return new LongStream(Stream.<Long>concat(a.boxed(), b.boxed()));
+    }
+
+    public LongStream flatMap(LongFunction<? extends LongStream> expand) {
+        return boxed().flatMapToLong(x -> expand.apply(x));
+    }
+
+    public <R> R collect(Supplier<R> maker, ObjLongConsumer<R> add, BiConsumer<R, R> merge) {
+        return boxed().collect(maker, (R all, Long x) -> add.accept(all, x), merge);
     }
 }

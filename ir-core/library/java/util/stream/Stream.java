@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -22,7 +23,7 @@ import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
 /** A lazy, sequential pipeline. A parallel stream runs in order too, which is one of the orders that Java allows. */
-public final class Stream<T> {
+public final class Stream<T> implements AutoCloseable {
     /** Gives elements to `sink` until it answers false; true if it never did. */
     interface Source<T> {
         boolean feed(Predicate<T> sink);
@@ -174,4 +175,27 @@ public final class Stream<T> {
         source.feed(x -> all.add(x));
         return all;
     }
+
+    public IntStream flatMapToInt(Function<? super T, ? extends IntStream> expand) {
+        return this.<Integer>flatMap(x -> expand.apply(x).boxed()).mapToInt(x -> x);
+    }
+
+    public LongStream flatMapToLong(Function<? super T, ? extends LongStream> expand) {
+        return this.<Long>flatMap(x -> expand.apply(x).boxed()).mapToLong(x -> x);
+    }
+
+    public DoubleStream flatMapToDouble(Function<? super T, ? extends DoubleStream> expand) {
+        return this.<Double>flatMap(x -> expand.apply(x).boxed()).mapToDouble(x -> x);
+    }
+
+    public static <T> Stream<T> ofNullable(T element) { return Optional.ofNullable(element).stream(); }
+
+    public <R> R collect(Supplier<R> maker, BiConsumer<R, ? super T> add, BiConsumer<R, R> merge) {
+        R all = maker.get();
+        forEach(x -> add.accept(all, x));
+        return all;
+    }
+
+    /** No stream here holds a resource. */
+    public void close() {}
 }

@@ -1,6 +1,7 @@
 package java.util.concurrent.atomic;
 
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
 
 /** Host code has one thread. */
 public class AtomicInteger {
@@ -20,4 +21,18 @@ public class AtomicInteger {
     public int getAndAdd(int delta) { return addAndGet(delta) - delta; }
     public int accumulateAndGet(int x, IntBinaryOperator f) { return value = f.applyAsInt(value, x); }
     public String toString() { return String.valueOf(value); }
+
+    public int updateAndGet(IntUnaryOperator change) { return value = change.applyAsInt(value); }
+
+    public int getAndSet(int newValue) {
+        int old = value;
+        value = newValue;
+        return old;
+    }
+
+    public boolean compareAndSet(int expected, int newValue) {
+        if (value != expected) return false;
+        value = newValue;
+        return true;
+    }
 }

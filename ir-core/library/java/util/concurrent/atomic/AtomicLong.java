@@ -1,6 +1,7 @@
 package java.util.concurrent.atomic;
 
 import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
 
 /** Host code has one thread. */
 public class AtomicLong {
@@ -20,4 +21,18 @@ public class AtomicLong {
     public long getAndAdd(long delta) { return addAndGet(delta) - delta; }
     public long accumulateAndGet(long x, LongBinaryOperator f) { return value = f.applyAsLong(value, x); }
     public String toString() { return String.valueOf(value); }
+
+    public long updateAndGet(LongUnaryOperator change) { return value = change.applyAsLong(value); }
+
+    public long getAndSet(long newValue) {
+        long old = value;
+        value = newValue;
+        return old;
+    }
+
+    public boolean compareAndSet(long expected, long newValue) {
+        if (value != expected) return false;
+        value = newValue;
+        return true;
+    }
 }

@@ -1,0 +1,5 @@
+package java.util.concurrent;
+
+public class ExecutionException extends Exception {
+    public ExecutionException(Throwable cause) { super(cause); }
+}
