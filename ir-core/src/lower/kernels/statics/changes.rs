@@ -1,7 +1,7 @@
 //! Whether a program can change the elements of a `static final` array after its class is initialised.
 
 use crate::ir::{
-    ClassId, CoreOp, FuncId, Function, GlobalId, HostOp, Inst, Intrinsic, JavaOp, Module, Op, Type, Value,
+    Builtin, ClassId, CoreOp, FuncId, Function, GlobalId, HostOp, Inst, Intrinsic, JavaOp, Module, Op, Type, Value,
 };
 use crate::span::Span;
 use alloc::vec::Vec;
@@ -32,10 +32,19 @@ pub(super) fn first_change(java: &Module, global: GlobalId) -> Option<Span> {
             let span = call.unwrap_or(inst.loc.span);
             for (position, _) in inst.op.operands().iter().enumerate().filter(|(_, operand)| aliases.contains(*operand))
             {
+                if let Op::Core(CoreOp::Closure { class, .. }) = inst.op {
+                    pending
+                        .extend(captured(java, class, position).into_iter().map(|(id, array)| (id, array, Some(span))));
+                    continue;
+                }
                 match callee(java, inst) {
-                    Some(callee) => pending.push((callee, java.functions[callee].params[position], Some(span))),
+                    Some((id, callee)) if callee.region().is_some() => {
+                        pending.push((id, callee.params[position], Some(span)))
+                    }
+                    Some((_, Function { builtin: Some(Builtin::Op { op }), .. }))
+                        if only_reads(op, position, has_rows) => {}
                     None if only_reads(&inst.op, position, has_rows) => {}
-                    None => change = change.or(Some(span)),
+                    _ => change = change.or(Some(span)),
                 }
             }
         });
@@ -46,11 +55,24 @@ pub(super) fn first_change(java: &Module, global: GlobalId) -> Option<Span> {
     None
 }
 
-fn callee(java: &Module, inst: &Inst) -> Option<FuncId> {
+fn callee<'a>(java: &'a Module, inst: &Inst) -> Option<(FuncId, &'a Function)> {
     let (Op::Java(JavaOp::Invoke { callee, .. }) | Op::Core(CoreOp::Call { callee, .. })) = inst.op else {
         return None;
     };
-    java.functions[callee].region().map(|_| callee)
+    Some((callee, &java.functions[callee]))
+}
+
+/// Where a lambda of `class` reads its capture at `position`.
+fn captured(java: &Module, class: ClassId, position: usize) -> Vec<(FuncId, Value)> {
+    let mut reads = Vec::new();
+    for (id, function) in java.functions.iter() {
+        function.walk(&mut |inst| {
+            if matches!(inst.op, Op::Java(JavaOp::GetField { class: owner, field, .. }) if (owner, field as usize) == (class, position)) {
+                reads.extend(inst.result.map(|value| (id, value)));
+            }
+        });
+    }
+    reads
 }
 
 fn only_reads(op: &Op, position: usize, has_rows: bool) -> bool {
