@@ -171,16 +171,32 @@ fn pass_sizes(function: &mut Function, own: [bool; 3], sized: &Table<FuncId, [bo
     });
 }
 
-/// Starts a kernel with a `return` for threads past the requested size along any of `axes`.
+/// Starts a kernel with its ids along `axes`, and a `return` for threads past the requested size along any.
 fn stop_surplus(function: &mut Function, axes: &[Axis]) {
     function.edit_body(|function, body| {
+        // The kernel's own first reading of an id moves up, so that the C computes it once, under its Java name.
+        let mut ids = [None; 3];
+        let is_first = |inst: &mut Inst| match inst.op {
+            Op::Gpu(GpuOp::Id { kind: IdKind::Global, axis })
+                if axes.contains(&axis) && ids[axis as usize].is_none() =>
+            {
+                ids[axis as usize] = inst.result;
+                true
+            }
+            _ => false,
+        };
+        let moved = body.insts.extract_if(.., is_first).collect();
         let mut builder = Builder::new(function, function.span.into());
+        builder.insts = moved;
         for &axis in axes {
-            let (id, size) = (builder.id(IdKind::Global, axis), builder.id(IdKind::GlobalSize, axis));
+            let id = *ids[axis as usize].get_or_insert_with(|| builder.id(IdKind::Global, axis));
+            let size = builder.id(IdKind::GlobalSize, axis);
             let is_surplus = builder.compare(CompareOp::Ge, id, size);
             builder.when(is_surplus, |builder| builder.effect(JavaOp::Return { value: None }));
         }
-        body.insts.splice(0..0, builder.insts);
+        let start = builder.insts;
+        replace_ids(function, body, &mut |_, kind, axis| ids[axis as usize].filter(|_| kind == IdKind::Global));
+        body.insts.splice(0..0, start);
     });
 }
 
