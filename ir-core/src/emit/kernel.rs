@@ -7,8 +7,8 @@ use super::manifest::{
 use super::{Target, Unit, names};
 use crate::analysis::access::Access;
 use crate::ir::{
-    AddedParam, Argument, BUFFER_ALIGNMENT, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Op, Pointee, Scalar,
-    Space, TensorMap, Type, Value,
+    AddedParam, Argument, BUFFER_ALIGNMENT, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Module, Op, Pointee,
+    Scalar, Space, TensorMap, Type, Value,
 };
 use crate::safety::{Barriers, ReportLayout};
 use alloc::format;
@@ -156,7 +156,7 @@ impl<'a> Entry<'a> {
                 },
                 alignment: match self.kernel.facts {
                     Some(_) => BUFFER_ALIGNMENT,
-                    None => vector_bytes(unit).max(pointee.align(&unit.module.layouts).into()),
+                    None => unit.vector_bytes.max(pointee.align(&unit.module.layouts).into()),
                 },
                 may_alias: self.may_alias(index),
             },
@@ -177,9 +177,9 @@ impl<'a> Entry<'a> {
 }
 
 /// The widest aligned access in the module.
-fn vector_bytes(unit: &Unit) -> u64 {
+pub(super) fn vector_bytes(module: &Module) -> u64 {
     let mut widest = 1;
-    for function in unit.module.functions.values() {
+    for function in module.functions.values() {
         function.walk(&mut |inst| {
             let vector = match inst.op {
                 Op::Gpu(GpuOp::Load { aligned: true, .. }) => inst.result,

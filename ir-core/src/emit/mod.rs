@@ -17,7 +17,7 @@ pub use source_map::{Mapping, SourceMap};
 use crate::analysis::access::Accesses;
 use crate::analysis::calls::Calls;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FloatMode, FuncId, Module, Table};
+use crate::ir::{FloatMode, FuncId, Function, Module, Op, Table};
 use crate::safety::ReportLayout;
 use crate::verify::verify;
 use alloc::format;
@@ -56,6 +56,11 @@ struct Unit<'a> {
     calls: Calls,
     /// Whether atomics need fences, because work-items could hand each other data in plain memory by them.
     atomics_order: bool,
+    /// The widest aligned access.
+    vector_bytes: u64,
+    /// False in general code that never relies on more than C's own alignment.
+    shows_alignment: bool,
+    is_for_opencl_on_cpu: bool,
     /// The C names of the functions that are called.
     functions: Table<FuncId, String>,
 }
@@ -83,7 +88,25 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
         functions[id] = namer.global(&module.functions[id].name);
     }
     let types = Types::new(module, target, &mut namer);
-    let unit = Unit { module, target, types, accesses, calls, atomics_order, functions };
+    let (vector_bytes, device) =
+        (kernel::vector_bytes(module), module.kernels.values().find_map(|kernel| Some(kernel.facts.as_ref()?.device)));
+    let has_tile_ops = |function: &Function| {
+        function.region().is_some_and(|body| body.any(&mut |inst| matches!(inst.op, Op::Tile(_))))
+    };
+    let shows_alignment = device.is_some() || vector_bytes > 1 || module.functions.values().any(has_tile_ops);
+    let is_for_opencl_on_cpu = target == Target::OpenCl && device.is_some_and(|device| !device.is_gpu);
+    let unit = Unit {
+        module,
+        target,
+        types,
+        accesses,
+        calls,
+        atomics_order,
+        vector_bytes,
+        shows_alignment,
+        is_for_opencl_on_cpu,
+        functions,
+    };
 
     let mut emitted = Emitted::default();
     let mut body = Page::default();

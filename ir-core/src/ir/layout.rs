@@ -53,6 +53,14 @@ variants! {
     }
 }
 
+/// From one member's offset to the next one's: `(offset + product of sizes * bytes + gap) & mask`.
+pub struct Step<'a> {
+    pub sizes: &'a [u32],
+    pub bytes: u64,
+    pub gap: u64,
+    pub mask: Option<i64>,
+}
+
 impl Pointee {
     pub fn size(self, layouts: &Table<LayoutId, Layout>) -> u64 {
         match self {
@@ -100,14 +108,33 @@ impl Layout {
 
     /// Where `member` starts.
     pub fn offset(&self, member: u32, sizes: &[u64], layouts: &Table<LayoutId, Layout>) -> u64 {
-        let Some(first) = self.first_bound().filter(|&first| first < member) else {
-            return self.members[member as usize].offset;
-        };
-        (first..member).fold(self.members[first as usize].offset, |offset, index| {
-            let next = &self.members[index as usize + 1];
-            let end = offset.saturating_add(self.bytes(index, sizes, layouts)).saturating_add(next.pad);
-            end.checked_next_multiple_of(next.ty.align(layouts).into()).unwrap_or(u64::MAX)
+        let (start, steps) = self.path_to(member, layouts);
+        steps.fold(start, |offset, step| {
+            let bytes =
+                step.sizes.iter().fold(step.bytes, |bytes, &size| bytes.saturating_mul(self.size_value(size, sizes)));
+            offset.saturating_add(bytes).saturating_add(step.gap) & step.mask.map_or(u64::MAX, i64::cast_unsigned)
         })
+    }
+
+    /// The last fixed offset on the way to `member`, and the steps from there, for code that must compute it.
+    pub fn path_to(&self, member: u32, layouts: &Table<LayoutId, Layout>) -> (u64, impl Iterator<Item = Step<'_>>) {
+        let first = self.first_bound().map_or(member, |first| first.min(member)) as usize;
+        let steps = self.members[first..=member as usize].array_windows().map(|[this, next]| {
+            let (sizes, count) = match &this.extent {
+                Extent::One | Extent::Size => (&[][..], 1),
+                Extent::Fixed { length } => (&[][..], *length),
+                Extent::Bound { sizes, stride } => (&sizes[..], *stride),
+            };
+            let align = u64::from(next.ty.align(layouts).max(1));
+            let is_aligned = u64::from(this.ty.align(layouts)) >= align && next.pad.is_multiple_of(align);
+            Step {
+                sizes,
+                bytes: count.saturating_mul(this.ty.size(layouts)),
+                gap: next.pad.saturating_add(if is_aligned { 0 } else { align - 1 }),
+                mask: (!is_aligned).then(|| -align.cast_signed()),
+            }
+        });
+        (self.members[first].offset, steps)
     }
 
     /// The size of a buffer, without its lead.

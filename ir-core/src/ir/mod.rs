@@ -33,7 +33,7 @@ pub use dialect::java::{BinaryOp, CompareOp, JavaOp, MathOp, UnaryOp};
 pub use dialect::tile::{CudaOp, TensorMap, TileArithmetic, TileOp, Window};
 pub use function::{Block, BlockId, Body, Def, FuncId, Function, Inst, Label, Region, Slot, Value, Var};
 pub use launch::{Argument, DeviceLimits, Geometry, LaunchFacts, NdRange, WARP_SIZE};
-pub use layout::{BUFFER_ALIGNMENT, Extent, Layout, LayoutId, Member};
+pub use layout::{BUFFER_ALIGNMENT, Extent, Layout, LayoutId, Member, Step};
 pub use module::{
     AddedParam, CallId, FloatMode, Hook, HookTarget, InlinedCall, Kernel, KernelId, KernelKind, Loc, Module,
     SourceName, Stage, Tuple,

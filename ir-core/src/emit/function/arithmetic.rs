@@ -74,8 +74,14 @@ impl Printer<'_> {
                 Expr::new(format!("{}{suffix} - 1", least + 1), Level::Sum)
             }
             (_, Some(whole)) => number(format!("{whole}{suffix}")),
-            (Scalar::F16 | Scalar::BF16, _) => Expr::name(format!("{:#06x}", value.bits())),
-            _ if !value.as_double().is_finite() => {
+            (Scalar::F16 | Scalar::BF16, _) => {
+                Expr::name(format!("{:#06x} /* {:?} */", value.bits(), value.as_double() as f32))
+            }
+            _ if value.as_double().is_infinite() => {
+                let infinity = number(if value.as_double() < 0.0 { "-INFINITY" } else { "INFINITY" }.into());
+                if ty == Scalar::Double { infinity.cast("double") } else { infinity }
+            }
+            _ if value.as_double().is_nan() => {
                 let bits = if ty == Scalar::Float { Scalar::Int } else { Scalar::Long };
                 self.reinterpret(Expr::name(format!("{:#x}", value.bits())).cast(self.spelling.scalar(bits)), bits, ty)
             }

@@ -101,13 +101,14 @@ impl Printer<'_> {
         body: &Region,
     ) -> (Vec<Statement>, Option<String>) {
         self.exits.push(Exit { label, binds, has_epilogue, labels: [None, None] });
-        let statements = self.open_region(body).statements;
+        let mut statements = self.open_region(body).statements;
         let [end, next] = self.exits.pop().map(|exit| exit.labels).unwrap_or_default();
-        match next {
-            // C++ lets no `goto` pass a declaration that stays in scope.
-            Some(next) => ([Statement::braces(Line::default(), statements), c_label(&next)].into(), end),
-            None => (statements, end),
+        // C++ lets no `goto` pass a declaration that stays in scope.
+        if next.is_some() && statements.iter().any(|statement| matches!(statement, Statement::Line(_))) {
+            statements = [Statement::braces(Line::default(), statements)].into();
         }
+        statements.extend(next.as_deref().map(c_label));
+        (statements, end)
     }
 
     fn choice(&mut self, inst: &Inst, test: Value, then: &Region, otherwise: &Region) {

@@ -42,9 +42,8 @@ impl Printer<'_> {
         let meeting = (self.target == Target::OpenCl && barriers != Barriers::Plain).then(|| {
             let [waiting, votes, label] = ["waiting", "votes", "meet"].map(|hint| self.namer.invent(hint));
             self.hoists = true;
-            self.declare_storage(format!("__local int {votes}[2];"));
+            self.declare_storage(format!("volatile __local int {votes}[2];"));
             self.declare_storage(format!("int {waiting} = 0;"));
-            self.statement(format!("{votes}[1] = 1"));
             Meeting { waiting, votes, goto: format!("goto {label};"), label, resumes: Vec::new() }
         });
         let declaration = format!("{}int *{report}", self.spelling.spaces[0]);
@@ -60,14 +59,17 @@ impl Printer<'_> {
         self.faults.take().map(|faults| faults.layout)
     }
 
+    /// The barrier ends a loop around the whole kernel. PoCL cannot compile one in a cycle that has several entries.
     fn meet(&mut self, Meeting { waiting, votes, label, resumes, .. }: Meeting) {
-        let record = self.record_fault(Expr::name(&waiting), Vec::new(), None);
         let line = |text: String| Statement::Line(Line::bare(text));
-        let parted = [line(format!("if ({waiting} > 0) {record};")), line("return;".into())].into();
+        let mut body = core::mem::take(&mut self.out);
+        body.insert(0, Statement::braces(Line::bare(format!("switch ({waiting})")), resumes));
+        body.push(line(format!("{label}:;")));
+        let tail = Some(Line::bare(format!("while (all_wait_at({waiting}, {votes}) && {waiting});")));
         self.out.extend([
-            line(format!("{label}:")),
-            Statement::braces(Line::bare(format!("if (!all_wait_at({waiting}, {votes}))")), parted),
-            Statement::braces(Line::bare(format!("switch ({waiting})")), resumes),
+            line(format!("{votes}[1] = 1;")),
+            Statement::Braces { head: Line::bare("do"), body, tail },
+            line(format!("if ({waiting} > 0) {};", self.record_fault(Expr::name(&waiting), Vec::new(), None))),
         ]);
     }
 

@@ -7,7 +7,7 @@ use super::Printer;
 use super::folding::{Reads, Writes};
 use crate::analysis::access::Holder;
 use crate::ir::{
-    AtomicOp, Axis, BinaryOp, Extent, GpuOp, IdKind, Inst, Pointee, Scalar, ShuffleMode, Space, Type, Value,
+    AtomicOp, Axis, BinaryOp, Extent, GpuOp, IdKind, Inst, LayoutId, Pointee, Scalar, ShuffleMode, Space, Type, Value,
 };
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -29,9 +29,12 @@ impl Printer<'_> {
                 Some((array, _)) => self.define_cheap(inst, array),
                 None => self.unprintable(inst),
             },
-            GpuOp::Size { buffer, member } => match self.member(buffer, member) {
-                Some((size, _)) => self.define_cheap(inst, size),
-                None => self.unprintable(inst),
+            GpuOp::Size { buffer, member } => match self.type_of(buffer) {
+                Type::Ptr { space, pointee: Pointee::Struct { layout } } => {
+                    let buffer = self.repeatable(buffer);
+                    self.define_cheap(inst, self.size(&buffer, space, layout, member));
+                }
+                _ => self.unprintable(inst),
             },
             GpuOp::Offset { base, index } => {
                 let element = self.operand(base).element(&self.operand(index));
@@ -92,10 +95,17 @@ impl Printer<'_> {
         let is_single = count == 1 && matches!(pointee, Pointee::Struct { .. });
         let storage = if space == Space::Local { self.spelling.local } else { "" };
         let extent = if is_single { String::new() } else { format!("[{}]", count.max(1)) };
-        let is_natural = align <= pointee.align(&self.unit.module.layouts);
-        let attribute = if is_natural { String::new() } else { format!(" __attribute__((aligned({align})))") };
+        let is_plain = align <= pointee.align(&self.unit.module.layouts) || !self.unit.shows_alignment;
+        let attribute = if is_plain { String::new() } else { format!(" __attribute__((aligned({align})))") };
         self.declare_storage(format!("{storage}{} {name}{extent}{attribute};", self.unit.types.pointee(pointee)));
-        self.bind(result, if is_single { Expr::name(name).address() } else { Expr::name(name) });
+        let pointer = if is_single { Expr::name(name).address() } else { Expr::name(name) };
+        if space == Space::Local && self.unit.is_for_opencl_on_cpu {
+            // PoCL 3 gives each work-item its own copy of local memory that all of them write before they read it,
+            // unless the address escapes.
+            let holder = self.namer.invent("escape");
+            self.declare_storage(format!("__local void *volatile {holder} = {pointer};"));
+        }
+        self.bind(result, pointer);
     }
 
     fn member(&mut self, base: Value, member: u32) -> Option<(Expr, Extent)> {
@@ -105,20 +115,44 @@ impl Printer<'_> {
         Some((self.operand(base).member(name), extent))
     }
 
+    /// A size member. One that lies after a bound array is read at its offset, which the sizes before it give.
+    fn size(&self, buffer: &Expr, space: Space, id: LayoutId, member: u32) -> Expr {
+        if let Some(name) = self.unit.types.member(id, member) {
+            return buffer.member(name);
+        }
+        let layouts = &self.unit.module.layouts;
+        let (start, steps) = layouts[id].path_to(member, layouts);
+        let long = |number: u64| self.constant(number.cast_signed().into());
+        let offset = steps.fold(long(start), |offset, step| {
+            let times = |bytes, &size| Expr::binary(&bytes, "*", &self.size(buffer, space, id, size));
+            let mut end = Expr::binary(&offset, "+", &step.sizes.iter().fold(long(step.bytes), times));
+            if step.gap > 0 {
+                end = Expr::binary(&end, "+", &long(step.gap));
+            }
+            step.mask.iter().fold(end, |end, &mask| Expr::binary(&end, "&", &self.constant(mask.into())))
+        });
+        let ty = self.unit.types.name(Type::Ptr { space, pointee: layouts[id].members[member as usize].ty }, true);
+        self.past(buffer, space, Pointee::Struct { layout: id }, &offset, true).cast(&ty).pointee()
+    }
+
     fn at(&mut self, inst: &Inst, base: Value, bytes: Value) {
         let (Some(result), Type::Ptr { space, pointee }) = (inst.result, self.type_of(base)) else { return };
-        let lead = match pointee {
-            Pointee::Struct { layout } => self.unit.module.layouts[layout].lead,
-            Pointee::Scalar { .. } => 0,
-        };
         let is_const = !self.unit.accesses.through(self.id, Holder::Value(result)).writes;
-        let raw = format!("{}{}char *", self.spelling.space(space), if is_const { "const " } else { "" });
-        let mut address = self.operand(base).cast(&raw);
-        if lead > 0 {
+        let (base, bytes) = (self.operand(base), self.operand(bytes));
+        let address = self.past(&base, space, pointee, bytes.unwidened(), is_const);
+        self.define(inst, address.cast(&self.type_name(Holder::Value(result))));
+    }
+
+    /// The address `bytes` past the first member of what `base` points at.
+    fn past(&self, base: &Expr, space: Space, pointee: Pointee, bytes: &Expr, is_const: bool) -> Expr {
+        let mut address =
+            base.cast(&format!("{}{}char *", self.spelling.space(space), if is_const { "const " } else { "" }));
+        if let Pointee::Struct { layout } = pointee
+            && let lead @ 1.. = self.unit.module.layouts[layout].lead
+        {
             address = Expr::binary(&address, "+", &Expr::name(lead.to_string()));
         }
-        let address = Expr::binary(&address, "+", self.operand(bytes).unwidened());
-        self.define(inst, address.cast(&self.type_name(Holder::Value(result))));
+        Expr::binary(&address, "+", bytes)
     }
 
     fn atomic_add(&mut self, inst: &Inst, base: Value, index: Value, value: Value) {

@@ -1,3 +1,7 @@
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7f800000)
+#endif
+
 typedef unsigned short f16;
 
 typedef unsigned short bf16;

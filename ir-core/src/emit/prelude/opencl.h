@@ -137,7 +137,7 @@ $static int report_reserve(__global int *cursor, int words) {
 }
 
 // A barrier. It is false unless the whole group gives the same number.
-$static bool all_wait_at(int number, __local int *votes) {
+$static bool all_wait_at(int number, volatile __local int *votes) {
     if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) votes[0] = number;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (number != votes[0]) votes[1] = 0;

@@ -7,6 +7,7 @@ use crate::ir::{
     AtomicOp, BinaryOp, Builtin, Check, Const, Extent, Function, GpuOp, Layout, MathOp, Member, Pointee, Scalar, Space,
     Type, Value,
 };
+use alloc::vec::Vec;
 
 /// A run of elements.
 #[derive(Clone, Copy)]
@@ -126,25 +127,25 @@ impl Translator<'_, '_> {
     /// A pointer to the first element of `member`. Past a bound array, its place depends on the sizes.
     fn member(&mut self, space: Space, base: Value, layout: &Layout, member: u32) -> Value {
         let ty = Type::Ptr { space, pointee: layout.members[member as usize].ty };
-        let Some(first) = layout.first_bound().filter(|&first| first < member) else {
+        if layout.first_bound().is_none_or(|first| member <= first) {
             return self.build.value(GpuOp::Member { base, member }, ty);
-        };
-        let mut bytes = self.constant(layout.members[first as usize].offset as i64);
-        for index in first..member {
-            let (this, next) = (&layout.members[index as usize], &layout.members[index as usize + 1]);
-            let layouts = &self.lowering.gpu.layouts;
-            let (size, align) = (this.ty.size(layouts) as i64, i64::from(next.ty.align(layouts)));
-            let is_aligned = i64::from(this.ty.align(layouts)) >= align && next.pad as i64 % align == 0;
-            let length = self.length(base, layout, index);
-            let length = self.build.convert(length, Scalar::Long);
-            let size = self.build.binary_by(BinaryOp::Mul, length, size);
-            bytes = self.build.binary(BinaryOp::Add, bytes, size);
-            let gap = next.pad as i64 + if is_aligned { 0 } else { align - 1 };
-            if gap > 0 {
-                bytes = self.build.binary_by(BinaryOp::Add, bytes, gap);
+        }
+        let (start, steps) = layout.path_to(member, &self.lowering.gpu.layouts);
+        let steps: Vec<_> = steps.collect();
+        let mut bytes = self.constant(start as i64);
+        for step in steps {
+            let mut length = self.constant(step.bytes as i64);
+            for &size in step.sizes {
+                let size = self.size(base, layout, size);
+                let size = self.build.convert(size, Scalar::Long);
+                length = self.build.binary(BinaryOp::Mul, size, length);
             }
-            if !is_aligned {
-                bytes = self.build.binary_by(BinaryOp::And, bytes, -align);
+            bytes = self.build.binary(BinaryOp::Add, bytes, length);
+            if step.gap > 0 {
+                bytes = self.build.binary_by(BinaryOp::Add, bytes, step.gap as i64);
+            }
+            if let Some(mask) = step.mask {
+                bytes = self.build.binary_by(BinaryOp::And, bytes, mask);
             }
         }
         self.build.value(GpuOp::At { base, bytes }, ty)
@@ -174,15 +175,16 @@ impl Translator<'_, '_> {
         {
             return index;
         }
-        let (index, mut length) = match self.build.type_of(index) {
+        let (index, length) = match self.build.type_of(index) {
             Type::LONG => (index, self.build.convert(length, Scalar::Long)),
             _ => (self.build.convert(index, Scalar::Int), self.int_length(length)),
         };
+        let first = self.check(index, Check::Index { length });
         if spare > 0 {
-            let bounds = [self.build.binary_by(BinaryOp::Sub, length, spare), self.build.constant_like(length, 0)];
-            length = self.build.math(MathOp::Max, &bounds);
+            let last = self.build.binary_by(BinaryOp::Add, first, spare);
+            self.check(last, Check::Index { length });
         }
-        self.check(index, Check::Index { length })
+        first
     }
 
     /// The element at `index`, as the Java type `result`.
