@@ -2,6 +2,8 @@
 
 mod command_line;
 mod differential;
+mod faults;
+mod golden;
 mod harness;
 mod hat_api;
 mod lowering;
