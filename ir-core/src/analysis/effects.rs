@@ -1,6 +1,8 @@
 //! What an op does besides yielding its result.
 
-use crate::ir::{CoreOp, GpuOp, Inst, JavaOp, Label, Op, Region};
+use crate::ir::{CoreOp, GpuOp, Inst, JavaOp, Label, Op, Region, Var};
+use alloc::vec::Vec;
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 /// The effect of the op itself, apart from the instructions in its regions.
@@ -60,7 +62,7 @@ pub(crate) fn effect(op: &Op) -> Effect {
 
 /// Whether `inst`, or anything in it, may change memory or wait for others to.
 pub(crate) fn changes_memory(inst: &Inst) -> bool {
-    inst.any(&mut |inner| matches!(effect(&inner.op), Effect::Stores | Effect::Any))
+    inst.any(&mut |inner| matches!(effect(&inner.op), Effect::Stores | Effect::Any) && !is_shuffle(inner))
 }
 
 /// Whether `region` does more than load, store and compute: waits at a barrier, prints, or uses an atomic.
@@ -107,4 +109,23 @@ pub(crate) fn escapes(region: &Region) -> bool {
 
 pub(crate) fn is_barrier(inst: &Inst) -> bool {
     matches!(inst.op, Op::Gpu(GpuOp::Barrier { .. }))
+}
+
+pub(crate) fn is_shuffle(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Gpu(GpuOp::Shuffle { .. }))
+}
+
+pub(crate) fn is_check(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Gpu(GpuOp::Check { .. }))
+}
+
+/// The variables that `region` writes and does not declare.
+pub(crate) fn outer_writes(region: &Region) -> Vec<Var> {
+    let (mut declared, mut written) = (HashSet::new(), Vec::new());
+    region.walk(&mut |inst| match inst.op {
+        Op::Core(CoreOp::Declare { var, .. }) => drop(declared.insert(var)),
+        Op::Core(CoreOp::Write { var, .. }) if declared.insert(var) => written.push(var),
+        _ => {}
+    });
+    written
 }

@@ -33,9 +33,26 @@ impl Reference {
 
     /// Those in `region`, nested ones too.
     pub(crate) fn all(function: &Function, numbers: &Numbers, region: &Region) -> Vec<Self> {
+        region.insts.iter().flat_map(|inst| Self::within(function, numbers, inst)).collect()
+    }
+
+    /// That of `inst`, or those nested in it.
+    pub(crate) fn within(function: &Function, numbers: &Numbers, inst: &Inst) -> Vec<Self> {
         let mut all = Vec::new();
-        region.walk(&mut |inst| all.extend(Self::of(function, numbers, inst)));
+        inst.walk(&mut |inner| all.extend(Self::of(function, numbers, inner)));
         all
+    }
+
+    /// The bytes by which the place moves when `atom` grows by one.
+    pub(crate) fn stride(&self, atom: Value) -> i64 {
+        self.address.as_ref().map_or(0, |address| address.bytes.factor(atom))
+    }
+
+    /// The bytes from this place to `other`'s, where that is constant.
+    pub(crate) fn distance_to(&self, other: &Self) -> Option<i64> {
+        let (own, theirs) = self.address.as_ref().zip(other.address.as_ref())?;
+        (own.root == theirs.root && own.bytes.terms == theirs.bytes.terms)
+            .then(|| theirs.bytes.constant - own.bytes.constant)
     }
 
     pub(crate) fn root(&self) -> Option<Value> {

@@ -12,7 +12,8 @@ mod numbers;
 pub(crate) use affine::{Affine, Terms, gcd};
 pub(crate) use dependence::{Dependence, Ids};
 pub(crate) use effects::{
-    Effect, changes_memory, declared_label, effect, escapes, has_other_effects, is_barrier, is_loop, jump_target,
+    Effect, changes_memory, declared_label, effect, escapes, has_other_effects, is_barrier, is_check, is_loop,
+    is_shuffle, jump_target, outer_writes,
 };
 pub(crate) use interval::Interval;
 pub(crate) use memory::{Reference, defined_in};

@@ -11,6 +11,7 @@ use hashbrown::HashSet;
 
 const CUDA: &str = include_str!("prelude/cuda.h");
 const TENSOR: &str = include_str!("prelude/tensor.h");
+const QUOTIENTS: &str = include_str!("prelude/quotients.h");
 const OPENCL: &str = include_str!("prelude/opencl.h");
 const COMMON: &str = include_str!("prelude/common.h");
 
@@ -21,13 +22,13 @@ pub(super) struct Definition {
 
 /// The helpers' names on every target.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    [CUDA, TENSOR, OPENCL, COMMON].into_iter().flat_map(paragraphs).map(|(name, _)| name)
+    [CUDA, TENSOR, QUOTIENTS, OPENCL, COMMON].into_iter().flat_map(paragraphs).map(|(name, _)| name)
 }
 
 /// The text of the helpers, and then of the `types`, that `code` needs.
 pub(super) fn needed(target: Target, types: &[Definition], code: &str) -> Vec<String> {
     let own: &[_] = match target {
-        Target::Cuda => &[CUDA, TENSOR, COMMON],
+        Target::Cuda => &[CUDA, TENSOR, QUOTIENTS, COMMON],
         Target::OpenCl => &[OPENCL, COMMON],
     };
     let mut all: Vec<(&str, &str)> = own.iter().copied().flat_map(paragraphs).collect();

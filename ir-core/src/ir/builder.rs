@@ -121,6 +121,13 @@ impl<'f> Builder<'f> {
         self.effect(CoreOp::Write { var, value });
     }
 
+    /// Zero in every lane of a scalar or vector.
+    pub fn zero(&mut self, ty: Type) -> Value {
+        let (element, lanes) = ty.lanes().unwrap_or((Scalar::Int, 1));
+        let zero = self.constant(Const::zero(element));
+        if lanes == 1 { zero } else { self.value(GpuOp::Pack { lanes: alloc::vec![zero; lanes.into()] }, ty) }
+    }
+
     pub fn when(&mut self, test: Value, fill: impl FnOnce(&mut Self)) {
         let then = self.region(fill);
         self.effect(CoreOp::If { test, then, otherwise: Region::default() });

@@ -96,14 +96,21 @@ impl<'a> Pipeline<'a> {
                 break;
             }
         }
-        self.on_kernel(kernel, "hoist", scalar::hoist);
-        if self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu) {
+        let is_gpu = self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu);
+        if is_gpu {
             self.on_kernel(kernel, "reshape", mapping::reshape);
+        }
+        self.on_kernel(kernel, "hoist", scalar::hoist);
+        if is_gpu {
             self.on_kernel(kernel, "map", mapping::map);
+            self.on_kernel(kernel, "stores", scalar::remove_dead_stores);
             self.improve(kernel, "widen", vector::widen_loops);
             self.on_kernel(kernel, "vectorise", |unit| {
                 vector::merge_accesses(unit);
-                vector::pair_halves(unit);
+                if unit.device.cuda_arch.is_some() {
+                    vector::gather_arithmetic(unit);
+                    vector::pair_variables(unit.function);
+                }
                 unit.simplify();
             });
         }

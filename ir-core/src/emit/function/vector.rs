@@ -5,7 +5,7 @@ use super::super::expression::{Expr, Level, list};
 use super::super::types::Packing;
 use super::Printer;
 use super::arithmetic::{is_half, is_ring};
-use crate::ir::{Inst, JavaOp, Scalar, Type, Value};
+use crate::ir::{BinaryOp, FloatMode, Inst, JavaOp, MathOp, Scalar, Type, Value};
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -43,6 +43,12 @@ impl Printer<'_> {
                 |index| Expr::call(&format!("{from}x2_{op}"), &[part(lhs, parts, index), part(rhs, parts, index)]);
             return self.define(inst, self.join_parts(from, lanes, (0..parts).map(pair).collect()));
         }
+        if let Some(helper) =
+            self.whole_vector_helper(op, from, lanes).filter(|_| vectors.iter().all(|(ty, _)| ty.scalar().is_none()))
+        {
+            let args: Vec<_> = vectors.into_iter().map(|(_, vector)| vector).collect();
+            return self.define(inst, Expr::call(helper, &args));
+        }
         let mut results = Vec::new();
         for lane in 0..lanes {
             let arg = |(ty, vector): &(Type, Expr)| match *ty {
@@ -55,6 +61,17 @@ impl Printer<'_> {
         }
         let vector = self.pack(to, &results);
         self.define(inst, vector);
+    }
+
+    /// CUDA's own correctly rounded ops would branch for each lane.
+    fn whole_vector_helper(&self, op: &JavaOp, element: Scalar, lanes: u8) -> Option<&'static str> {
+        let is_correctly_rounded = self.unit.module.float != FloatMode::Fast;
+        match op {
+            _ if (self.target, element, lanes, is_correctly_rounded) != (Target::Cuda, Scalar::Float, 4, true) => None,
+            JavaOp::Binary { op: BinaryOp::Div, .. } => Some("float4_div"),
+            JavaOp::Math { op: MathOp::Sqrt, .. } => Some("float4_sqrt"),
+            _ => None,
+        }
     }
 
     pub(super) fn load_vector(&mut self, base: Value, index: Value, element: Scalar, lanes: u8, aligned: bool) -> Expr {
@@ -112,6 +129,10 @@ impl Printer<'_> {
         let word = part(vector, parts, lane / lanes_per_part);
         let bits = match u32::from(lane % lanes_per_part) * 8 * element.size() {
             _ if lanes_per_part == 1 => return word,
+            // The assembler sees through these, and not through a shift.
+            shift if self.target == Target::Cuda && is_half(element) => {
+                return Expr::call(if shift == 0 { "low_half" } else { "high_half" }, &[word]);
+            }
             0 => word,
             shift => Expr::binary(&word, ">>", &Expr::name(shift.to_string())),
         };

@@ -45,6 +45,18 @@ $static unsigned pack_halves(unsigned short low, unsigned short high) {
     return word;
 }
 
+$static unsigned short low_half(unsigned word) {
+    unsigned short half;
+    asm("mov.b32 {%0, _}, %1;" : "=h"(half) : "r"(word));
+    return half;
+}
+
+$static unsigned short high_half(unsigned word) {
+    unsigned short half;
+    asm("mov.b32 {_, %0}, %1;" : "=h"(half) : "r"(word));
+    return half;
+}
+
 $static unsigned pack_bytes(int a, int b, int c, int d) {
     return __byte_perm(__byte_perm(a, b, 0x40), __byte_perm(c, d, 0x40), 0x5410);
 }

@@ -8,7 +8,10 @@ pub(super) mod ids;
 mod interior;
 mod items;
 mod jam;
+mod lanes;
+mod mask;
 mod reshape;
+mod spread;
 mod stage;
 mod survey;
 
@@ -16,8 +19,8 @@ pub(super) use fit::fit;
 pub(super) use survey::lead;
 
 use super::unit::Unit;
-use crate::analysis::is_barrier;
-use crate::ir::{Function, GpuOp, Op, Space, Type};
+use crate::analysis::{is_barrier, is_shuffle};
+use crate::ir::{Function, Space, Type};
 
 /// Rewrites the ids in the terms that the mapping varies, and gives the range any further axes that it hides.
 pub(super) fn reshape(unit: &mut Unit) {
@@ -35,7 +38,7 @@ pub(super) fn reshape(unit: &mut Unit) {
 /// Follows [`reshape`].
 pub(super) fn map(unit: &mut Unit) {
     let Some(geometry) = unit.geometry().filter(|geometry| geometry.item_count() > 0) else { return };
-    if unit.function.nested().any(&mut |inst| matches!(inst.op, Op::Gpu(GpuOp::Shuffle { .. }))) {
+    if unit.function.nested().any(&mut is_shuffle) {
         return;
     }
     if !items_meet(unit.function) && ids::reads_only_global_ids(unit.function) {

@@ -1,6 +1,8 @@
 //! What the planners need to know of one work-item's code: its accesses, its bulk, and how often each part runs.
 
-use crate::analysis::{Address, Dependence, Effect, Ids, Numbers, Reference, defined_in, effect, is_barrier, is_loop};
+use crate::analysis::{
+    Address, Dependence, Effect, Ids, Numbers, Reference, defined_in, effect, is_barrier, is_check, is_loop,
+};
 use crate::ir::{
     Axis, CoreOp, Function, GpuOp, Inst, Layout, LayoutId, Op, Pointee, Region, Space, Table, Type, Value,
 };
@@ -8,7 +10,7 @@ use crate::optimize::counted::Counted;
 use crate::optimize::scalar::Setting;
 use crate::span::Span;
 use alloc::vec::Vec;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 /// The length assumed for a loop whose own is not known.
 const GUESSED_TRIPS: f64 = 32.0;
@@ -26,10 +28,14 @@ pub(super) struct Survey<'m> {
     pub(super) loops: Ids,
     /// What the branches and loops around barriers depend on.
     pub(super) barriers: Ids,
+    /// What the checks depend on.
+    pub(super) checks: Ids,
     /// Whether running a work-item twice could show: it reads what it writes, prints, or uses an atomic.
     pub(super) must_run_once: bool,
     /// Whether memory is reached other than by `accesses`.
-    has_atomics: bool,
+    pub(super) has_atomics: bool,
+    /// The greatest weight of an access.
+    heaviest: f64,
 }
 
 /// The part of a work-item's needs that depends on exactly `ids`. A thread pays for it once for each of their values.
@@ -39,7 +45,7 @@ pub(super) struct Share {
     pub(super) size: u32,
     /// Executed instructions, apart from accesses and the sums that make their addresses.
     pub(super) work: f64,
-    /// Words of variables and private arrays.
+    /// Words of variables, private arrays, and loaded values that are held across a barrier or a loop.
     pub(super) registers: u32,
     pub(super) local_bytes: u64,
 }
@@ -58,6 +64,8 @@ pub(super) struct Access {
     /// The bytes from an aligned address to the root.
     pub(super) lead: i64,
     pub(super) place: Place,
+    /// The position in the kernel's body of the statement that holds it.
+    pub(super) statement: usize,
     /// The index of each counted loop around it.
     loops: Vec<Value>,
 }
@@ -86,10 +94,21 @@ impl<'m> Survey<'m> {
             shares: Vec::new(),
             loops: Ids::NONE,
             barriers: Ids::NONE,
+            checks: Ids::NONE,
             must_run_once: false,
             has_atomics: false,
+            heaviest: 0.0,
         };
-        let mut surveyor = Surveyor { function, layouts: setting.layouts, ids, survey, indices: Vec::new() };
+        let mut surveyor = Surveyor {
+            function,
+            layouts: setting.layouts,
+            ids,
+            survey,
+            indices: Vec::new(),
+            statement: 0,
+            phase: 0,
+            loaded: HashMap::new(),
+        };
         surveyor.region(
             function.nested(),
             &Context { weight: 1.0, control: Ids::NONE, place: Place::Top, inside: HashSet::new() },
@@ -106,12 +125,17 @@ impl<'m> Survey<'m> {
     pub(super) fn is_only_access_in_its_loop(&self, access: &Access) -> bool {
         let Place::Loop { counted, .. } = access.place else { return false };
         let is_rival =
-            |other: &&Access| other.loops.contains(&counted.index) && other.reference.may_share_root(&access.reference);
+            |other: &&Access| other.is_in_loop(counted.index) && other.reference.may_share_root(&access.reference);
         let is_alike = |other: &Access| {
             (other.address(), other.reference.ty) == (access.address(), access.reference.ty)
                 && other.counted().map(|own| own.index) == Some(counted.index)
         };
         !self.has_atomics && self.accesses.iter().filter(is_rival).all(is_alike)
+    }
+
+    /// Whether `access` is made about as often as any.
+    pub(super) fn matters(&self, access: &Access) -> bool {
+        8.0 * access.weight >= self.heaviest
     }
 
     /// Whether a thread with `counts` keeps to the registers and the code that a GPU runs well with.
@@ -145,6 +169,10 @@ impl Access {
         }
     }
 
+    pub(super) fn is_in_loop(&self, index: Value) -> bool {
+        self.loops.contains(&index)
+    }
+
     pub(super) fn varies_along(&self, axis: usize) -> bool {
         self.strides[axis] != Some(0)
     }
@@ -153,13 +181,16 @@ impl Access {
         self.strides[axis].is_some_and(|stride| stride.abs() == self.size)
     }
 
+    /// The bytes from one iteration's place to the next one's.
+    pub(super) fn step(&self) -> i64 {
+        self.counted().map_or(0, |counted| self.reference.stride(counted.index).saturating_mul(counted.step))
+    }
+
     /// The widest aligned vector, in bytes, that could serve a thread's neighbouring work-items along `id`.
     pub(super) fn widest(&self, id: Option<Value>, numbers: &Numbers) -> i64 {
         let Some(address) = self.address().filter(|_| !self.control.meets(Ids::LOCAL)) else { return self.size };
         let others = numbers.alignment(&address.bytes.filtered(|atom, _| Some(atom) != id));
-        // A load may take in more than it needs, and a store may not.
-        let start = if self.reference.is_store { address.bytes.constant + self.lead } else { 0 };
-        self.size.max(1 << (others | start | 16).trailing_zeros())
+        self.size.max(others.min(16))
     }
 }
 
@@ -170,6 +201,11 @@ struct Surveyor<'a, 'm> {
     survey: Survey<'m>,
     /// The index of each loop around the present instruction, if it has one.
     indices: Vec<Option<Value>>,
+    statement: usize,
+    /// The barriers and loops met so far.
+    phase: u32,
+    /// The phase of each load that has not been counted as held.
+    loaded: HashMap<Value, u32>,
 }
 
 struct Context {
@@ -182,9 +218,13 @@ struct Context {
 
 impl Surveyor<'_, '_> {
     fn region(&mut self, region: &Region, context: &Context) {
-        for inst in &region.insts {
+        for (position, inst) in region.insts.iter().enumerate() {
+            if matches!(context.place, Place::Top) {
+                self.statement = position;
+            }
             let ids = self.survey.dependence.inst(inst);
             self.count(inst, ids, context);
+            self.count_held(inst);
             let regions = inst.op.regions();
             if regions.is_empty() {
                 continue;
@@ -226,6 +266,7 @@ impl Surveyor<'_, '_> {
             (_, Some((result, ty))) if ty.is_integer() && self.survey.numbers.form(result).factor(result) == 0 => {
                 own.work = 0.0
             }
+            _ if is_check(inst) => self.survey.checks = self.survey.checks | ids | context.control,
             _ if is_barrier(inst) => {
                 own.work *= BARRIER_COST;
                 self.survey.barriers = self.survey.barriers | context.control;
@@ -239,9 +280,28 @@ impl Surveyor<'_, '_> {
             let is_written = reference.root().is_none_or(|root| self.survey.dependence.is_written(root));
             self.survey.must_run_once |= !reference.is_store && is_written;
             let access = self.access(reference, inst.loc.span, ids, context);
+            self.survey.heaviest = self.survey.heaviest.max(access.weight);
             self.survey.accesses.push(access);
         }
-        match self.survey.shares.iter_mut().find(|share| share.ids == ids) {
+        self.add(own);
+    }
+
+    fn count_held(&mut self, inst: &Inst) {
+        for operand in inst.op.operands() {
+            if self.loaded.get(&operand).is_some_and(|&phase| phase < self.phase) {
+                self.loaded.remove(&operand);
+                let registers = self.function.type_of(operand).bytes().div_ceil(4);
+                self.add(Share { ids: self.survey.dependence.value(operand), registers, ..Share::default() });
+            }
+        }
+        self.phase += u32::from(is_barrier(inst) || is_loop(inst));
+        if let (Op::Gpu(GpuOp::Load { .. }), Some(result)) = (&inst.op, inst.result) {
+            self.loaded.insert(result, self.phase);
+        }
+    }
+
+    fn add(&mut self, own: Share) {
+        match self.survey.shares.iter_mut().find(|share| share.ids == own.ids) {
             None => self.survey.shares.push(own),
             Some(share) => {
                 share.size += own.size;
@@ -285,6 +345,7 @@ impl Surveyor<'_, '_> {
             strides,
             lead,
             place,
+            statement: self.statement,
             loops: self.indices.iter().flatten().copied().collect(),
         }
     }

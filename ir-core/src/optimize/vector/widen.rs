@@ -1,6 +1,7 @@
-//! Unrolls a loop in part, so that its accesses to neighbouring elements can become wide ones.
+//! Unrolls a loop in part, so that neighbouring iterations can merge their accesses, share loads, or overlap their waits.
 
 use super::WIDEST;
+use super::arithmetic::Kind;
 use crate::analysis::{Reference, gcd, has_other_effects, is_loop};
 use crate::ir::{BinaryOp, CoreOp, Op, Space};
 use crate::optimize::counted::{Counted, count, request_unrolling};
@@ -16,8 +17,16 @@ const MAX_SIZE: usize = 1024;
 /// Accesses that move further than this in an iteration have no neighbours to merge with.
 const MAX_STRIDE: i64 = 32;
 
+const MAX_FACTOR: i64 = 64;
+
+/// The loads that a compute unit needs under way to use its share of the bandwidth.
+const BYTES_IN_FLIGHT: u64 = 32 << 10;
+
 pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
     let (numbers, layouts) = (unit.numbers(), unit.layouts);
+    let gathers = unit.device.cuda_arch.is_some();
+    let threads =
+        unit.geometry().map_or(0, |geometry| geometry.item_count()) / u64::from(unit.device.compute_units.max(1));
     let mut changed = false;
     rewrite(unit.function, &mut |builder, inst| {
         let innermost =
@@ -34,13 +43,13 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
             (numbers.alignment(&first) >= WIDEST)
                 .then(|| (stride, first.constant + lead(builder.function, layouts, address.root)))
         };
-        let walks: Vec<_> = body
-            .insts
-            .iter()
-            .filter_map(|inner| Reference::of(builder.function, &numbers, inner))
-            .filter_map(walk)
-            .collect();
-        let mut factor = walks.iter().map(|&(stride, _)| WIDEST / gcd(stride, WIDEST)).max().unwrap_or(1);
+        let references: Vec<_> =
+            body.insts.iter().filter_map(|inner| Reference::of(builder.function, &numbers, inner)).collect();
+        let walks: Vec<_> = references.iter().cloned().filter_map(walk).collect();
+        let to_merge = walks.iter().map(|&(stride, _)| WIDEST / gcd(stride, WIDEST)).max().unwrap_or(1);
+        let kinds = body.insts.iter().filter_map(|inner| Kind::of(builder.function, inner, unit.options.float));
+        let to_gather = kinds.map(Kind::lanes).filter(|&lanes| gathers && lanes > 2).max().unwrap_or(1) as i64;
+        let mut factor = to_merge.max(to_gather).max(factor_for_loads(&references, counted, threads));
         while factor > 1 && (factor as usize * body.size() > MAX_SIZE || 2 * factor > counted.trips) {
             factor /= 2;
         }
@@ -49,7 +58,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         }
         let aligned =
             |head: i64| walks.iter().filter(|&&(stride, first)| (first + head * stride) % WIDEST == 0).count();
-        let head = (0..factor).rev().max_by_key(|&head| aligned(head)).unwrap_or(0);
+        let head = (0..to_merge.min(factor)).rev().max_by_key(|&head| aligned(head)).unwrap_or(0);
         let rounds = (counted.trips - head) / factor;
         counted.build_part(builder, body, 0..head);
         count(builder, "round", 0..rounds, |builder, round| {
@@ -61,11 +70,24 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         });
         request_unrolling(builder, matches!(inst.op, Op::Core(CoreOp::For { unroll: true, .. })));
         counted.build_part(builder, body, head + rounds * factor..counted.trips);
-        unit.remarks.applied(
-            inst.loc.span,
-            format!("runs {factor} iterations at a time, so that their accesses can be merged"),
-        );
+        unit.remarks.applied(inst.loc.span, format!("runs {factor} iterations at a time"));
         changed = true;
     });
     changed
+}
+
+/// More iterations where each loads what the one before did, or where a unit has too few `threads` to keep memory busy.
+fn factor_for_loads(references: &[Reference], counted: Counted, threads: u64) -> i64 {
+    let is_moving =
+        |load: &&Reference| !load.is_store && load.space == Space::Global && load.stride(counted.index) != 0;
+    let loads = || references.iter().filter(is_moving).take(MAX_FACTOR as usize);
+    let slides = |load: &Reference| {
+        loads().any(|other| load.distance_to(other) == load.stride(counted.index).checked_mul(counted.step))
+    };
+    let bytes: u64 = loads().map(|load| u64::from(load.ty.bytes())).sum();
+    match () {
+        () if bytes == 0 => 1,
+        () if loads().any(slides) => MAX_FACTOR,
+        () => MAX_FACTOR.min(1 << (BYTES_IN_FLIGHT / (bytes * threads.max(1))).max(1).ilog2()),
+    }
 }

@@ -7,6 +7,7 @@ interface Shared extends NonMappableIface {
 
 //! largest global=16384 local=256 a=random:16384 out=zeros:64
 //+ map: each thread with
+//+ map: shuffles replace its local memory
 //! largest global=9856 local=128 a=random:9856 out=zeros:77
 //+ map: each thread with
 //! largest global=256 local=256 a=random:256 out=zeros:1
@@ -24,7 +25,7 @@ interface Shared extends NonMappableIface {
 }
 
 //! scan global=8192 local=128 a=random:8192
-//+ map: each thread with
+//+ map: shuffles replace its local memory
 @Reflect static void scan(F32Array a) {
     Shared sums = Shared.createLocal();
     int lane = LIX();
@@ -40,6 +41,7 @@ interface Shared extends NonMappableIface {
 
 //! tiledProduct global=128,80 local=8,8 a=random:1920 b=random:3072 out=zeros:10240 depth=24
 //+ map: each thread with
+//- map: shuffles
 @Reflect static void tiledProduct(F32Array a, F32Array b, F32Array out, int depth) {
     Shared left = Shared.createLocal();
     Shared right = Shared.createLocal();

@@ -29,7 +29,7 @@
 }
 
 //! byFirst global=40 a=random:2000 n=50
-//? reshape: the code before it cannot be repeated
+//? reshape: the code around it cannot be repeated
 @Reflect static void byFirst(F32Array a, int n) {
     float first = a.array(GIX() * n);
     for (int j = 0; j < n; j++) a.array(GIX() * n + j, a.array(GIX() * n + j) - first);
@@ -42,4 +42,25 @@
 @Reflect static void mirror(S32Array a, S32Array out, int width) {
     int x = GIX() % width, y = GIX() / width;
     out.array(y * width + width - 1 - x, a.array(GIX()));
+}
+
+//! rowUpdates global=40 a=random:1440 b=random:1800 c=random:2000 n=50 depth=36
+//+ reshape: its 50 iterations are independent
+//+ hoist: stays in a register
+//! rowUpdates global=1 a=random:50 b=random:1800 c=a n=50 depth=36
+//? reshape: the code around it cannot be repeated
+@Reflect static void rowUpdates(F32Array a, F32Array b, F32Array c, int n, int depth) {
+    int row = GIX() * n;
+    for (int j = 0; j < n; j++) c.array(row + j, 1f);
+    for (int k = 0; k < depth; k++) {
+        float factor = a.array(GIX() * depth + k);
+        for (int j = 0; j < n; j++) c.array(row + j, c.array(row + j) + factor * b.array(k * n + j));
+    }
+}
+
+//! twoPasses global=20 a=random:1000 out=zeros:1000 n=50
+//? reshape: one iteration may write what another reads
+@Reflect static void twoPasses(F32Array a, F32Array out, int n) {
+    for (int j = 0; j < n; j++) a.array(GIX() * n + j, 2f * a.array(GIX() * n + j));
+    for (int j = 0; j < n; j++) out.array(GIX() * n + j, a.array(GIX() * n + n - 1 - j));
 }

@@ -13,7 +13,7 @@
 // Each work-item runs once only, since it reads what it writes.
 //! accumulate global=70,40,2 a=random:5760 b=random:2880 out=random:5600 depth=36
 //+ map: a block loads each element once
-//+ map: at the edges
+//- map: at the edges
 @Reflect static void accumulate(S32Array a, S32Array b, S32Array out, int depth) {
     int row = GIZ() * GSX() + GIX(), column = GIZ() * GSY() + GIY();
     for (int k = 0; k < depth; k++) {

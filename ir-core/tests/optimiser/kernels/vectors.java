@@ -1,7 +1,7 @@
 //! halves global=16384 a=random:16384 b=random:16384 out=zeros:16384
 //+ vectorise: loaded 16 bytes
 //+ vectorise: stored 16 bytes
-//+ vectorise: two at a time
+//+ vectorise: computed 2 at a time
 @Reflect static void halves(F16Array a, F16Array b, F16Array out) {
     out.array(GIX()).value(F16.mul(F16.add(a.array(GIX()), b.array(GIX())), a.array(GIX())).value());
 }
@@ -22,18 +22,43 @@
     out.array(i + 1, a.array(i) + 1);
 }
 
-//! weighted global=64 weights=random:203 out=zeros:64 n=203
-//+ widen: 4 iterations at a time
+//! weighted global=2048 weights=random:43 out=zeros:2048 n=43
+//+ widen: iterations at a time
 @Reflect static void weighted(F32Array weights, F32Array out, int n) {
     float sum = GIX();
     for (int k = 1; k < n; k++) sum = sum * 0.5f + weights.array(k);
     out.array(GIX(), sum);
 }
 
-//! strided global=64 a=random:12800 out=zeros:64 n=200
+//! logistic global=64 a=random:64 n=200
 //- widen:
-@Reflect static void strided(F32Array a, F32Array out, int n) {
+@Reflect static void logistic(F32Array a, int n) {
+    float x = a.array(GIX());
+    for (int k = 0; k < n; k++) x = 3.7f * x * (1f - x);
+    a.array(GIX(), x);
+}
+
+//! field global=40 a=random:50 out=zeros:40
+//+ vectorise: computed 4 at a time
+@Reflect static void field(F32Array a, F32Array out) {
     float sum = 0f;
-    for (int k = 0; k < n; k++) sum += a.array(k * GSX() + GIX());
+    for (int k = 0; k < a.length(); k++) sum += 1f / (float) Math.sqrt(a.array(k) + GIX());
     out.array(GIX(), sum);
+}
+
+// Each division needs the one before.
+//! fraction global=40 a=random:50 out=zeros:40
+//- vectorise: computed
+@Reflect static void fraction(F32Array a, F32Array out) {
+    float x = GIX();
+    for (int k = 0; k < a.length(); k++) x = 1f / (a.array(k) + x);
+    out.array(GIX(), x);
+}
+
+//! halfProduct global=64,32 a=random:1280 b=random:2560 out=zeros:2048 depth=40
+//+ vectorise: computed 2 at a time
+@Reflect static void halfProduct(F16Array a, F16Array b, F16Array out, int depth) {
+    F16 sum = F16.of(0f);
+    for (int k = 0; k < depth; k++) sum = F16.add(sum, F16.mul(a.array(GIY() * depth + k), b.array(k * GSX() + GIX())));
+    out.array(GIY() * GSX() + GIX()).value(sum.value());
 }

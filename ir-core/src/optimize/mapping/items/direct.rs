@@ -1,17 +1,24 @@
 //! Plans in which each thread goes to global memory itself.
 
-use super::plan::{LINE, Plan, Planner, counts, importance, lines};
+use super::plan::{LINE, Plan, Planner, THREADS_PER_UNIT, counts, importance};
 use crate::analysis::{Ids, gcd};
 use crate::ir::WARP_SIZE;
 use crate::optimize::Variation;
 use crate::optimize::mapping::deal::Deal;
 use crate::optimize::mapping::survey::Access;
+use hashbrown::HashMap;
 
-/// Enough threads on a compute unit to hide the latency of memory.
-const THREADS_PER_UNIT: f64 = 1024.0;
-
-/// Fewer work-items in a thread leave too few loads in flight, and too many blocks to start.
+/// With fewer work-items in a thread, light ones leave too few loads in flight, and too many blocks to start.
 const USUAL_ITEMS: u32 = 4;
+
+/// The bytes that a thread should load at a time. Many more make it slower again.
+const USUAL_BYTES: i64 = 16;
+
+/// A work-item with this many loads that its neighbours make too gains from sharing them with more.
+const MANY_LOADS: f64 = 32.0;
+
+/// The most accesses that are compared with each other.
+const COMPARED: usize = 128;
 
 /// What issuing an access costs, in cache lines.
 const ISSUE_COST: f64 = 2.0;
@@ -34,19 +41,21 @@ impl Planner<'_> {
             // A squarer warp serves accesses that run across it, and its work-items take more alike paths.
             () if is_crossed || diverges => 8,
             () if slots[along] <= 4 * WARP_SIZE && !slots[along].is_multiple_of(WARP_SIZE) => slots[along],
+            // Rows that start anywhere split a sector at each end of a tile, so tiles are best wide.
+            () if deals[along].run == 1 && slots[along] >= 8 * room => room,
             () => WARP_SIZE,
         };
         for axis in order {
             deals[axis].threads = slots[axis].min(room).min(if axis == along { widest } else { room }).max(1);
             room /= deals[axis].threads;
         }
-        Plan { order, deals, staging: None, may_overlap: false }
+        Plan { order, deals, staging: None, sharing: None, may_overlap: false }
     }
 
     fn items_in_a_thread(&self, [along, across, _]: [usize; 3], is_crossed: bool) -> [Deal; 3] {
         let mut deals = [Deal::SINGLE; 3];
         deals[along].run = self.best_run(along);
-        let missing = (USUAL_ITEMS / deals[along].run).max(1);
+        let missing = (self.wanted_items(along) / deals[along].run).max(1);
         if self.extents[across] >= 8 * USUAL_ITEMS {
             deals[across].run = match () {
                 () if is_crossed => self.best_run(across),
@@ -82,47 +91,83 @@ impl Planner<'_> {
         }
     }
 
+    fn wanted_items(&self, along: usize) -> u32 {
+        if self.common_loads() >= MANY_LOADS {
+            return 2 * USUAL_ITEMS;
+        }
+        let mut new_bytes = HashMap::new();
+        for load in self.loads().filter(|load| load.varies_along(along)) {
+            let most = load.strides[along].map_or(load.size, i64::abs);
+            let bytes = new_bytes.entry(load.reference.root()).or_insert(0);
+            *bytes = most.min(*bytes + load.size * load.weight.min(USUAL_BYTES as f64) as i64);
+        }
+        let items = USUAL_BYTES / new_bytes.values().sum::<i64>().clamp(1, USUAL_BYTES);
+        (items as u32).next_power_of_two().min(USUAL_ITEMS)
+    }
+
+    fn loads(&self) -> impl Iterator<Item = &Access> {
+        self.survey.accesses.iter().filter(|access| !access.reference.is_store)
+    }
+
+    /// The loads of a work-item that others make too: those of a table, or of a window that slides.
+    fn common_loads(&self) -> f64 {
+        let is_near = |load: &Access| load.strides.iter().flatten().any(|stride| stride.abs() == load.size);
+        let slides = |load: &Access| is_near(load) && self.family(load).0 > 2;
+        self.loads()
+            .take(COMPARED)
+            .filter(|load| !load.ids.meets(Ids::LOCAL) || slides(load))
+            .map(|load| load.weight)
+            .sum()
+    }
+
+    /// How many accesses of its kind lie close to `access`, itself included, and the bytes that they span.
+    fn family(&self, access: &Access) -> (i64, i64) {
+        let kin = self.survey.accesses.iter().filter(|other| other.reference.is_store == access.reference.is_store);
+        let distances = kin.take(COMPARED).filter_map(|other| access.reference.distance_to(&other.reference));
+        let near = distances.filter(|distance| distance.abs() < LINE / 2);
+        let (count, low, high) = near.fold((0, 0, 0), |(count, low, high), at| (count + 1, at.min(low), at.max(high)));
+        // A window that slides in a loop will be unrolled.
+        let slid =
+            access.counted().filter(|_| access.step().abs() == access.size).map_or(1, |counted| counted.trips.min(32));
+        (count.max(1) * slid, high - low + access.size * slid)
+    }
+
     /// The number of neighbours along `axis` that makes accesses cheapest for each.
     fn best_run(&self, axis: usize) -> u32 {
-        let cost = |access: &Access, run: i64| {
-            let stride = access.strides[axis].filter(|&stride| stride != 0 && stride.abs() < LINE)?;
-            let width = gcd(access.widest(self.ids[axis], &self.survey.numbers), stride * run).max(access.size);
-            let instructions = (access.size * run) as f64 / width.min(access.size * run) as f64;
-            Some(importance(access) * instructions * (lines(stride * run) + ISSUE_COST) / run as f64)
-        };
-        let total = |run: u32| self.survey.accesses.iter().filter_map(|access| cost(access, run.into())).sum::<f64>();
-        let runs = [1, 2, 4, 8, 16]
-            .into_iter()
-            .filter(|&run| self.extents[axis].is_multiple_of(run) || 8 * run <= self.extents[axis]);
-        runs.min_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(1)
+        let runs =
+            [1, 2, 4, 8, 16].map(|run| (run, self.extents[axis].is_multiple_of(run) || 8 * run <= self.extents[axis]));
+        let mut costs = runs.map(|(run, is_possible)| (run, if is_possible { 0.0 } else { f64::INFINITY }));
+        for access in self.survey.accesses.iter().take(4 * COMPARED) {
+            let Some(stride) = access.strides[axis].map(i64::abs).filter(|stride| (1..LINE).contains(stride)) else {
+                continue;
+            };
+            let (widest, (count, span)) = (access.widest(self.ids[axis], &self.survey.numbers), self.family(access));
+            for (run, cost) in &mut costs {
+                let (run, bytes) = (i64::from(*run), stride * i64::from(*run));
+                // A load may take in more than it needs, and a store may not.
+                let has_gaps = access.reference.is_store && count * access.size < stride;
+                let width = if has_gaps { access.size } else { gcd(widest, bytes).max(access.size) };
+                let instructions = (count * run).min((bytes - stride + span + width - 1) / width) as f64 / count as f64;
+                let lines = (bytes * i64::from(WARP_SIZE)) as f64 / LINE as f64;
+                *cost += importance(access) * instructions * (lines.max(1.0) + ISSUE_COST) / run as f64;
+            }
+        }
+        costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(run, _)| run)
     }
 
     /// Whether neighbours along `axis` load the same places, as in a stencil.
     fn shares_loads_along(&self, axis: usize) -> bool {
-        const COMPARED: usize = 128;
-        let loads = || {
-            self.survey
-                .accesses
-                .iter()
-                .filter(|access| !access.reference.is_store && access.ids.meets(Ids::LOCAL))
-                .take(COMPARED)
-        };
+        let loads = || self.loads().filter(|access| access.ids.meets(Ids::LOCAL)).take(COMPARED);
         loads().any(|load| {
-            let (Some(address), Some(stride)) = (load.address(), load.strides[axis]) else { return false };
-            let is_next = |other: &Access| {
-                other.address().is_some_and(|next| {
-                    next.root == address.root
-                        && next.bytes == address.bytes.with_constant(address.bytes.constant + stride)
-                })
-            };
-            loads().any(is_next)
+            load.strides[axis].is_some()
+                && loads().any(|other| load.reference.distance_to(&other.reference) == load.strides[axis])
         })
     }
 
     /// Smaller blocks where threads are heavy, or too few to give every compute unit several blocks.
     fn block_size(&self, deals: [Deal; 3]) -> u32 {
         let items: u32 = counts(deals).iter().product();
-        let is_heavy = items >= 16 || self.survey.loops.meets(Ids::LOCAL);
+        let is_heavy = items >= 16 || self.common_loads() >= MANY_LOADS || self.survey.loops.meets(Ids::LOCAL);
         let mut threads = if is_heavy != (self.variation == Variation::OtherBlocks) { 128 } else { 256 };
         while threads > WARP_SIZE && f64::from(2 * threads * items) > self.items_per_unit() {
             threads /= 2;

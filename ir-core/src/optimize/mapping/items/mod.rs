@@ -5,16 +5,20 @@
 
 mod direct;
 mod plan;
+mod repeats;
+mod shared;
 mod staged;
 
 use super::edges::Edges;
 use super::ids::{digits, global_ids, replace_ids, scale_and_add};
 use super::interior::{Interior, interior};
 use super::jam::{ItemIds, jam};
+use super::lanes::{Shareable, share};
 use super::stage::{Block, stage};
 use super::survey::Survey;
 use crate::ir::{
     Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, Function, Geometry, IdKind, MathOp, Region, Renaming, Value,
+    WARP_SIZE,
 };
 use crate::optimize::rewrite::lift_local_memory;
 use crate::optimize::unit::Unit;
@@ -28,8 +32,11 @@ pub(super) fn map_items(unit: &mut Unit, wanted: Geometry) {
     let ids = global_ids(&function);
     let survey = Survey::of(&function, setting, ids);
     let extents = core::array::from_fn(|axis| items[axis].len() as u32);
+    let shareable =
+        unit.device.has_shuffles.then(|| Shareable::of(&function, &survey.numbers, unit.options.float)).flatten();
     let plan =
-        Planner { survey: &survey, ids, extents, device: unit.device, variation: unit.options.variation() }.plan();
+        Planner { survey: &survey, ids, extents, device: unit.device, variation: unit.options.variation(), shareable }
+            .plan();
     let covers: [Cover; 3] = core::array::from_fn(|axis| Cover::new(&plan, axis, &items[axis]));
     let edges = Edges::new(wanted.items, covers.clone().map(|cover| cover.items), plan.order);
     let threads = plan.threads();
@@ -52,11 +59,17 @@ pub(super) fn map_items(unit: &mut Unit, wanted: Geometry) {
     });
     let otherwise = builder.region(|builder| {
         let number = builder.binary_by(BinaryOp::Sub, block, edge_blocks as i64);
-        let (origins, item_ids, is_inside) = place_thread(builder, &plan, &covers, number, thread);
+        let Placed { origins, repeated, item_ids, is_inside } = place_thread(builder, &plan, &covers, number, thread);
+        if let Some(sharing) = &plan.sharing {
+            share(builder, &mut tile_body, sharing, thread, &mut unit.remarks);
+        }
         if let Some(staging) = &plan.staging {
             let alignments = core::array::from_fn(|axis| covers[axis].alignment(plan.deals[axis].extent()));
             let block = Block { thread, threads, origins, alignments, deals: plan.deals, ids };
             stage(builder.function, &mut tile_body, staging, &block, &survey, &mut unit.remarks);
+            if survey.must_run_once && covers.iter().any(|cover| cover.overlaps) {
+                repeats::mask_repeats(builder, &mut tile_body, repeated, &survey);
+            }
         }
         replace_ids(builder.function, &mut tile_body, &mut |builder, kind, axis| {
             (kind == IdKind::Global).then(|| {
@@ -104,9 +117,15 @@ impl Cover {
         let first = interior.start.next_multiple_of(deal.run).min(interior.end);
         let available = interior.end - first;
         let overlaps = plan.may_overlap && available > extent && !available.is_multiple_of(extent);
-        let count =
-            if overlaps { available } else { available - available % if whole_tiles { extent } else { deal.run } };
-        let start = if whole_tiles { first } else { first - first % extent };
+        let granule = match () {
+            () if overlaps => 1,
+            () if whole_tiles => extent,
+            // The lanes of a whole warp take part in each shuffle.
+            () if plan.sharing.is_some() && axis == plan.order[0] => WARP_SIZE / plan.lanes(),
+            () => deal.run,
+        };
+        let count = available - available % granule;
+        let start = if whole_tiles || plan.sharing.is_some() { first } else { first - first % extent };
         Self {
             items: first..first + count,
             start,
@@ -122,27 +141,33 @@ impl Cover {
     }
 }
 
-/// The origin of the tile `number`, the ids of the thread's work-items within it, and whether they are to run.
-fn place_thread(
-    builder: &mut Builder,
-    plan: &Plan,
-    covers: &[Cover; 3],
-    number: Value,
-    thread: Value,
-) -> ([Value; 3], ItemIds, Value) {
+/// Where a thread is.
+struct Placed {
+    /// The first work-item of its tile, and how many from there on the tile before has too.
+    origins: [Value; 3],
+    repeated: [Value; 3],
+    /// Its work-items within the tile, and whether they are to run.
+    item_ids: ItemIds,
+    is_inside: Value,
+}
+
+fn place_thread(builder: &mut Builder, plan: &Plan, covers: &[Cover; 3], number: Value, thread: Value) -> Placed {
     let tiles = digits(builder, number, plan.order.map(|axis| covers[axis].blocks.max(1)));
-    let places = digits(builder, thread, plan.order.map(|axis| plan.deals[axis].threads));
-    let mut origins = [number; 3];
+    let slot = builder.binary_by(BinaryOp::Div, thread, plan.lanes().into());
+    let places = digits(builder, slot, plan.order.map(|axis| plan.deals[axis].threads));
+    let (mut origins, mut repeated) = ([number; 3], [number; 3]);
     let mut item_ids: ItemIds = core::array::from_fn(|_| Vec::from([number]));
     let mut is_inside = builder.constant(covers.iter().all(|cover| cover.blocks > 0));
     for (position, axis) in plan.order.into_iter().enumerate() {
         let (cover, deal, name) = (&covers[axis], plan.deals[axis], Axis::ALL[axis].word().to_uppercase());
         builder.named(&format!("thread{name}"), places[position]);
-        let mut offset = builder.binary_by(BinaryOp::Mul, tiles[position], deal.extent().into());
+        let nominal = builder.binary_by(BinaryOp::Mul, tiles[position], deal.extent().into());
+        let mut offset = nominal;
         if cover.overlaps {
             let last = builder.constant((cover.items.len() as u32 - deal.extent()) as i32);
             offset = builder.math(MathOp::Min, &[offset, last]);
         }
+        repeated[axis] = builder.binary(BinaryOp::Sub, nominal, offset);
         let origin = builder.binary_by(BinaryOp::Add, offset, cover.start.into());
         origins[axis] = builder.named(&format!("tile{name}"), origin);
         item_ids[axis] = deal.places(builder, places[position]);
@@ -152,7 +177,7 @@ fn place_thread(
             is_inside = builder.binary(BinaryOp::And, is_inside, test);
         }
     }
-    (origins, item_ids, is_inside)
+    Placed { origins, repeated, item_ids, is_inside }
 }
 
 /// Appends the kernel as written, for the work-item `number` of `edges`.

@@ -3,6 +3,7 @@
 use crate::ir::{Axis, DeviceLimits, Value, WARP_SIZE};
 use crate::optimize::Variation;
 use crate::optimize::mapping::deal::Deal;
+use crate::optimize::mapping::lanes::{Shareable, Sharing};
 use crate::optimize::mapping::stage::Staging;
 use crate::optimize::mapping::survey::{Access, Survey};
 use crate::sort;
@@ -13,21 +14,33 @@ use alloc::vec::Vec;
 /// The bytes that a cache fetches and looks up together.
 pub(super) const LINE: i64 = 128;
 
+/// Enough threads on a compute unit to hide the latency of memory.
+pub(super) const THREADS_PER_UNIT: f64 = 1024.0;
+
 pub(super) struct Plan {
     /// The axes, with the one along which threads are neighbours first.
     pub(super) order: [usize; 3],
     pub(super) deals: [Deal; 3],
     pub(super) staging: Option<Staging>,
+    pub(super) sharing: Option<Sharing>,
     /// Whether the last tile along an axis may repeat work-items, in place of leaving an edge.
     pub(super) may_overlap: bool,
 }
 
 impl Plan {
     pub(super) fn threads(&self) -> u32 {
-        self.deals.iter().map(|deal| deal.threads).product()
+        self.deals.iter().map(|deal| deal.threads).product::<u32>() * self.lanes()
+    }
+
+    /// The threads that share one work-item.
+    pub(super) fn lanes(&self) -> u32 {
+        self.sharing.as_ref().map_or(1, |sharing| sharing.lanes)
     }
 
     pub(super) fn describe(&self) -> String {
+        if self.sharing.is_some() {
+            return format!("blocks of {} threads, with {} threads for each work-item", self.threads(), self.lanes());
+        }
         let used: Vec<_> =
             self.order.into_iter().filter(|&axis| axis == self.order[0] || self.deals[axis].extent() > 1).collect();
         let by = |size: &dyn Fn(usize) -> String| used.iter().map(|&axis| size(axis)).collect::<Vec<_>>().join(" by ");
@@ -45,6 +58,8 @@ pub(super) struct Planner<'a> {
     pub(super) extents: [u32; 3],
     pub(super) device: DeviceLimits,
     pub(super) variation: Variation,
+    /// The loops that threads could share, on a device that can.
+    pub(super) shareable: Option<Shareable>,
 }
 
 impl Planner<'_> {
@@ -55,12 +70,19 @@ impl Planner<'_> {
         let reach =
             |axis: usize| self.survey.accesses.iter().filter_map(|access| access.strides[axis]).map(i64::abs).max();
         sort::by(&mut order, |&a, &b| costs[a].total_cmp(&costs[b]).then(reach(a).cmp(&reach(b))));
-        let staged = (self.variation != Variation::Unstaged).then(|| self.staged(order)).flatten();
-        staged.filter(|plan| plan.threads() <= self.max_threads()).unwrap_or_else(|| self.direct(order))
+        let orders = [order, [order[0], order[2], order[1]]];
+        let together = || {
+            (orders.into_iter().find_map(|order| self.for_reuse(order)))
+                .or_else(|| self.shared(order).filter(|_| self.variation != Variation::OneItem))
+                .or_else(|| self.for_rows(order))
+                .or_else(|| orders.into_iter().find_map(|order| self.for_crossing(order)))
+        };
+        let together = (self.variation != Variation::Unstaged).then(together).flatten();
+        together.filter(|plan| plan.threads() <= self.max_threads()).unwrap_or_else(|| self.direct(order))
     }
 
     /// The cache lines that a warp would touch, over all of a work-item's accesses.
-    fn cost_of_warps_along(&self, axis: usize) -> f64 {
+    pub(super) fn cost_of_warps_along(&self, axis: usize) -> f64 {
         if self.extents[axis] == 1 {
             return f64::INFINITY;
         }

@@ -1,6 +1,7 @@
 //! Plans in which a block brings operands into local memory together.
 
-use super::plan::{LINE, Plan, Planner, counts};
+use super::plan::{LINE, Plan, Planner, THREADS_PER_UNIT, counts};
+use super::repeats::can_mask_repeats;
 use crate::analysis::Ids;
 use crate::ir::{Axis, Scalar, WARP_SIZE};
 use crate::optimize::Variation;
@@ -26,15 +27,8 @@ const SHAPES: [([u32; 2], [u32; 2]); 8] = [
 ];
 
 impl Planner<'_> {
-    pub(super) fn staged(&self, order: [usize; 3]) -> Option<Plan> {
-        let [along, second, third] = order;
-        let orders = [order, [along, third, second]];
-        let plan = orders.into_iter().find_map(|order| self.for_reuse(order));
-        plan.or_else(|| self.for_rows(order)).or_else(|| orders.into_iter().find_map(|order| self.for_crossing(order)))
-    }
-
     /// A loop in which one operand is the same along a row of the block, and another along a column.
-    fn for_reuse(&self, order: [usize; 3]) -> Option<Plan> {
+    pub(super) fn for_reuse(&self, order: [usize; 3]) -> Option<Plan> {
         let axes = [order[0], order[1]];
         let suits = |access: &Access| {
             !access.reference.is_store
@@ -85,15 +79,13 @@ impl Planner<'_> {
     }
 
     /// A loop in which each work-item walks a row of its own, so that a warp would touch 32 lines at a time.
-    fn for_rows(&self, order: [usize; 3]) -> Option<Plan> {
+    pub(super) fn for_rows(&self, order: [usize; 3]) -> Option<Plan> {
         const LOCAL_BYTES_PER_UNIT: f64 = 200_000.0;
         let along = order[0];
         let suits = |access: &Access| {
-            let Place::Loop { counted, is_repeated: false } = access.place else { return false };
-            let step =
-                access.address().map_or(0, |address| address.bytes.factor(counted.index).saturating_mul(counted.step));
-            in_loop(access, 2 * MIN_TRIPS)
-                && step.abs() == access.size
+            matches!(access.place, Place::Loop { is_repeated: false, .. })
+                && in_loop(access, 2 * MIN_TRIPS)
+                && access.step().abs() == access.size
                 && access.strides[along].is_some_and(|stride| stride.abs() >= LINE)
         };
         let chosen = self.candidates(&[along], suits);
@@ -104,20 +96,19 @@ impl Planner<'_> {
             if is_plentiful != (self.variation == Variation::OtherBlocks) { 2 * WARP_SIZE } else { WARP_SIZE };
         // The longest piece of a row that leaves room for all the threads of a compute unit.
         let fits = |plan: &Plan| {
-            self.local_bytes(plan) as f64 / f64::from(plan.threads()) * self.items_per_unit().min(1024.0)
+            self.local_bytes(plan) as f64 / f64::from(plan.threads()) * self.items_per_unit().min(THREADS_PER_UNIT)
                 <= LOCAL_BYTES_PER_UNIT
         };
         let plan = |bytes: u32| self.finish(order, deals, Purpose::Rows, bytes / element, &chosen);
         match self.variation {
             Variation::FewerItems => plan(64),
-            Variation::OneItem => plan(128),
             Variation::MoreItems => plan(512),
             _ => plan(256).filter(fits).or_else(|| plan(128)),
         }
     }
 
     /// A load that runs across the warp, as in a transposition.
-    fn for_crossing(&self, order: [usize; 3]) -> Option<Plan> {
+    pub(super) fn for_crossing(&self, order: [usize; 3]) -> Option<Plan> {
         let axes = [order[0], order[1]];
         let suits = |access: &Access| {
             !access.reference.is_store
@@ -128,16 +119,19 @@ impl Planner<'_> {
         let chosen = self.candidates(&axes, suits);
         let element = chosen.iter().map(|&at| self.survey.accesses[at].size).min()? as u32;
         let run = (4 / element).max(1);
-        let shapes = [(2, 8), (1, 8), (1, 4), (1, 2)];
-        let skipped = [Variation::MoreItems, Variation::Chosen, Variation::FewerItems]
-            .iter()
-            .position(|&other| other == self.variation);
-        shapes.into_iter().skip(skipped.unwrap_or(1)).find_map(|(runs, rows)| {
-            let mut deals = [Deal::SINGLE; 3];
-            deals[axes[0]] = Deal { threads: WARP_SIZE, run, runs };
-            deals[axes[1]] = Deal::new(WARP_SIZE * runs / rows, rows, 1);
-            self.finish(order, deals, Purpose::Crossing, 1, &chosen)
-        })
+        // Each is the runs of a thread along the warp, and its rows. Wider tiles have fewer edges that split a sector.
+        let shapes = [(2, 8), (1, 4), (1, 2)];
+        let is_plentiful = self.items_per_unit() >= 32.0 * THREADS_PER_UNIT
+            && self.extents[axes[0]].min(self.extents[axes[1]]) >= 1024;
+        let skipped = usize::from(is_plentiful == (self.variation == Variation::OtherBlocks));
+        shapes.into_iter().skip(skipped + usize::from(self.variation == Variation::FewerItems)).find_map(
+            |(runs, rows)| {
+                let mut deals = [Deal::SINGLE; 3];
+                deals[axes[0]] = Deal { threads: WARP_SIZE, run, runs };
+                deals[axes[1]] = Deal::new(WARP_SIZE * runs / rows, rows, 1);
+                self.finish(order, deals, Purpose::Crossing, 1, &chosen)
+            },
+        )
     }
 
     /// The accesses that pass `suits`, and that a block which spans `axes` can make together.
@@ -159,8 +153,7 @@ impl Planner<'_> {
             let is_written = access.reference.root().is_none_or(|root| self.survey.dependence.is_written(root));
             !is_written || axes.len() == 1 && self.survey.is_only_access_in_its_loop(access)
         };
-        let heaviest = accesses.iter().map(|access| access.weight).fold(0.0, f64::max);
-        let matters = |access: &Access| 8.0 * access.weight >= heaviest;
+        let matters = |access: &Access| self.survey.matters(access);
         (0..accesses.len())
             .filter(|&at| {
                 [&suits as &dyn Fn(&Access) -> bool, &matters, &is_regular, &is_safe]
@@ -182,7 +175,9 @@ impl Planner<'_> {
         let trips = chosen.iter().filter_map(|&at| Some(self.survey.accesses[at].counted()?.trips as u32));
         let depth = trips.fold(depth, |depth, trips| depth.min(1 << (trips / 2).max(1).ilog2()));
         let staging = Staging { purpose, depth, accesses: chosen.into() };
-        let plan = Plan { order, deals, staging: Some(staging), may_overlap: !self.survey.must_run_once };
+        let may_overlap =
+            !self.survey.must_run_once || purpose != Purpose::Rows && can_mask_repeats(self.survey, &staging);
+        let plan = Plan { order, deals, staging: Some(staging), sharing: None, may_overlap };
         let fits = (0..3).all(|axis| deals[axis].extent() <= self.extents[axis])
             && (counts(deals) == [1; 6] || self.survey.fits_a_thread(counts(deals)))
             && self.local_bytes(&plan) <= self.device.local_memory.into();

@@ -19,7 +19,7 @@ use tile::Tile;
 use transfer::Transfer;
 
 /// A chunk up to this many ops is left to the target's compiler to unroll.
-const MAX_UNROLLED_CHUNK: usize = 8192;
+const MAX_UNROLLED_CHUNK: usize = 16384;
 
 pub(super) struct Staging {
     pub(super) purpose: Purpose,
