@@ -1,6 +1,6 @@
 //! Loads and stores, with their addresses.
 
-use super::{Address, Numbers};
+use super::{Address, Numbers, is_loop};
 use crate::ir::{Function, GpuOp, Inst, Op, Region, Space, Type, Value};
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -81,5 +81,12 @@ pub(crate) fn defined_in(inst: &Inst) -> HashSet<Value> {
             defined.insert(index.0);
         }
     });
+    defined
+}
+
+/// The values that can change within a work-item.
+pub(crate) fn defined_in_loops(function: &Function) -> HashSet<Value> {
+    let mut defined = HashSet::new();
+    function.walk(&mut |inst| defined.extend(is_loop(inst).then(|| defined_in(inst)).into_iter().flatten()));
     defined
 }

@@ -16,5 +16,5 @@ pub(crate) use effects::{
     is_shuffle, jump_target, outer_writes,
 };
 pub(crate) use interval::Interval;
-pub(crate) use memory::{Reference, defined_in};
+pub(crate) use memory::{Reference, defined_in, defined_in_loops};
 pub(crate) use numbers::{Address, IdRanges, Numbers, integer_comparison};

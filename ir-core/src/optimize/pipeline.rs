@@ -3,6 +3,7 @@
 use super::unit::{Remarks, Unit};
 use super::{Level, Options, Remark, mapping, scalar, tile, vector};
 use crate::analysis::calls::Calls;
+use crate::analysis::is_loop;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{DeviceLimits, Function, KernelId, Module};
 use crate::limits::MAX_INLINED_SIZE;
@@ -91,30 +92,29 @@ impl<'a> Pipeline<'a> {
 
     fn tune(&mut self, kernel: KernelId) {
         for _ in 0..UNROLL_ROUNDS {
-            let unrolled = self.improve(kernel, "unroll", scalar::unroll);
+            let unrolled = self.on_loops(kernel, "unroll", scalar::unroll);
             if !self.improve(kernel, "registers", scalar::promote_arrays) && !unrolled {
                 break;
             }
         }
-        let is_gpu = self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu);
-        if is_gpu {
+        if self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu) {
             self.on_kernel(kernel, "reshape", mapping::reshape);
-        }
-        self.on_kernel(kernel, "hoist", scalar::hoist);
-        if is_gpu {
+            self.on_loops(kernel, "hoist", scalar::hoist);
             self.on_kernel(kernel, "map", mapping::map);
-            self.on_kernel(kernel, "stores", scalar::remove_dead_stores);
-            self.improve(kernel, "widen", vector::widen_loops);
-            self.on_kernel(kernel, "vectorise", |unit| {
-                vector::merge_accesses(unit);
-                if unit.device.cuda_arch.is_some() {
-                    vector::gather_arithmetic(unit);
-                    vector::pair_variables(unit.function);
-                }
-                unit.simplify();
-            });
+            self.on_loops(kernel, "widen", vector::widen_loops);
+            self.on_kernel(kernel, "vectorise", vector::vectorise);
+            self.on_loops(kernel, "prefetch", mapping::prefetch);
+            self.on_loops(kernel, "bounded", scalar::unroll_bounded_loops);
+        } else {
+            self.on_loops(kernel, "hoist", scalar::hoist);
         }
-        self.on_kernel(kernel, "loop-checks", scalar::move_checks_out_of_loops);
+        self.on_loops(kernel, "loop-checks", scalar::move_checks_out_of_loops);
+    }
+
+    /// As `improve`, for a pass that has nothing to do without loops.
+    fn on_loops(&mut self, kernel: KernelId, pass: &'static str, run: fn(&mut Unit) -> bool) -> bool {
+        let function = &self.module.functions[self.module.kernels[kernel].function];
+        function.nested().any(&mut is_loop) && self.improve(kernel, pass, run)
     }
 
     /// Runs a pass that says whether it changed anything, and simplifies what it leaves.

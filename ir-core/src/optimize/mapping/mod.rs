@@ -16,6 +16,7 @@ mod stage;
 mod survey;
 
 pub(super) use fit::fit;
+pub(super) use groups::prefetch;
 pub(super) use survey::lead;
 
 use super::unit::Unit;

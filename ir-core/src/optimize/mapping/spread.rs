@@ -5,7 +5,8 @@
 
 use super::ids::global_ids;
 use crate::analysis::{
-    Affine, Interval, Numbers, Reference, defined_in, escapes, gcd, has_other_effects, is_loop, outer_writes,
+    Affine, Interval, Numbers, Reference, defined_in, defined_in_loops, escapes, gcd, has_other_effects, is_loop,
+    outer_writes,
 };
 use crate::ir::{Axis, BinaryOp, CoreOp, Function, IdKind, Inst, JavaOp, Op, Region, Scalar, Space, Value};
 use crate::optimize::rewrite::rewrite;
@@ -117,9 +118,9 @@ impl<'a> Nest<'a> {
         if self.repeated > MAX_REPEATED_SIZE || self.around.iter().any(spoils) {
             return Err("the code around it cannot be repeated for each iteration");
         }
-        let mut in_loops = HashSet::new();
-        self.function.walk(&mut |inst| in_loops.extend(is_loop(inst).then(|| defined_in(inst)).into_iter().flatten()));
-        let iteration = Iteration { step: *step, trips, in_loops, numbers: self.numbers };
+
+        let iteration =
+            Iteration { step: *step, trips, in_loops: defined_in_loops(self.function), numbers: self.numbers };
         if !iteration.owns_what_it_writes(&self.loops) {
             return Err("one iteration may write what another reads or writes");
         }

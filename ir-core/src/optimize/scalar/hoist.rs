@@ -7,8 +7,8 @@ use crate::optimize::unit::Unit;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
-pub(crate) fn hoist(unit: &mut Unit) {
-    let numbers = unit.numbers();
+pub(crate) fn hoist(unit: &mut Unit) -> bool {
+    let (numbers, mut changed) = (unit.numbers(), false);
     rewrite(unit.function, &mut |builder, mut inst| {
         // Only a body that is sure to run, and to its end, may have its loads and checks run early.
         let runs = numbers.trips(&inst.op).is_some_and(|trips| trips.low > 0);
@@ -25,12 +25,14 @@ pub(crate) fn hoist(unit: &mut Unit) {
             }
             write_backs = keep_in_variables(builder, body, &inside, &references, &numbers);
             if !write_backs.is_empty() {
+                changed = true;
                 unit.remarks.applied(span, "an element that the loop updates stays in a register until the loop ends");
             }
         }
         builder.insts.push(inst);
         builder.insts.append(&mut write_backs);
     });
+    changed
 }
 
 /// Whether a load or a check was among what moved.

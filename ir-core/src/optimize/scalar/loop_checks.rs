@@ -2,7 +2,7 @@
 //!
 //! If the test fails, the loop runs with its checks, so a fault is still the one that Java would meet first.
 
-use crate::analysis::{defined_in, has_other_effects, is_loop};
+use crate::analysis::{defined_in, has_other_effects, is_check, is_loop};
 use crate::ir::{BinaryOp, Builder, Check, CompareOp, CoreOp, GpuOp, Inst, JavaOp, Op, Renaming, Scalar, Type, Value};
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
@@ -15,8 +15,11 @@ const MAX_BODY_SIZE: usize = 256;
 /// The most ops in a subscript. With one product at most, they cannot overflow a `long`.
 const MAX_DEPTH: u32 = 6;
 
-pub(crate) fn move_checks_out_of_loops(unit: &mut Unit) {
-    let numbers = unit.numbers();
+pub(crate) fn move_checks_out_of_loops(unit: &mut Unit) -> bool {
+    if !unit.function.nested().any(&mut is_check) {
+        return false;
+    }
+    let (numbers, mut changed) = (unit.numbers(), false);
     rewrite(unit.function, &mut |builder, inst| {
         let Op::Core(CoreOp::For {
             index,
@@ -65,6 +68,7 @@ pub(crate) fn move_checks_out_of_loops(unit: &mut Unit) {
             .retain(|inner| !inner.result.is_some_and(|result| passed.contains_key(&result)));
         unchecked.map_uses(&mut |value| passed.get(&value).copied().unwrap_or(value));
         let unchecked = Renaming::default().copy(&unchecked, builder.function);
+        changed = true;
         unit.remarks.applied(inst.loc.span, "indices that move steadily are checked once, before the loop");
         builder.effect(CoreOp::If {
             test: in_range,
@@ -72,6 +76,7 @@ pub(crate) fn move_checks_out_of_loops(unit: &mut Unit) {
             otherwise: Vec::from([inst]).into(),
         });
     });
+    changed
 }
 
 /// The `int` expressions of one loop's body.

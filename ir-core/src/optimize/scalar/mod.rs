@@ -1,5 +1,6 @@
 //! Passes over the code of one work-item.
 
+mod bounded;
 mod dead;
 mod exits;
 mod hoist;
@@ -10,9 +11,9 @@ mod prove;
 mod registers;
 mod simplify;
 mod specialise;
-mod stores;
 mod unroll;
 
+pub(super) use bounded::unroll_bounded_loops;
 pub(super) use dead::remove_dead_code;
 pub(super) use exits::remove_exits;
 pub(super) use hoist::hoist;
@@ -23,5 +24,4 @@ pub(super) use prove::{prove, remove_all_checks};
 pub(super) use registers::promote_arrays;
 pub(super) use simplify::{Setting, simplify};
 pub(super) use specialise::specialise;
-pub(super) use stores::remove_dead_stores;
 pub(super) use unroll::unroll;

@@ -3,7 +3,7 @@
 //! F16 and BF16 arithmetic comes in pairs. A correctly rounded `float` division or square root branches to a slow path for
 //! extreme operands, and nothing overlaps across a branch; four of them together need only one.
 
-use crate::analysis::{Effect, Numbers, Reference, effect};
+use crate::analysis::{Effect, Numbers, Reference, defined_in_loops, effect};
 use crate::ir::{BinaryOp, Builder, CoreOp, FloatMode, Function, GpuOp, Inst, JavaOp, MathOp, Op, Scalar, Type, Value};
 use crate::optimize::unit::Unit;
 use alloc::collections::VecDeque;
@@ -43,12 +43,12 @@ impl Kind {
     }
 }
 
-pub(crate) fn gather_arithmetic(unit: &mut Unit) {
+pub(super) fn gather_arithmetic(unit: &mut Unit, numbers: &Numbers) {
     let float = unit.options.float;
     if !unit.function.nested().any(&mut |inst| Kind::of(unit.function, inst, float).is_some()) {
         return;
     }
-    let mut gatherer = Gatherer { numbers: unit.numbers(), float, lanes: HashMap::new() };
+    let mut gatherer = Gatherer { numbers, float, in_loops: defined_in_loops(unit.function), lanes: HashMap::new() };
     unit.function.walk(&mut |inst| gatherer.note(inst));
     unit.function.edit_body(|function, body| {
         body.for_each_region_mut(&mut |region| {
@@ -73,8 +73,9 @@ pub(crate) fn gather_arithmetic(unit: &mut Unit) {
 }
 
 struct Gatherer<'m> {
-    numbers: Numbers<'m>,
+    numbers: &'m Numbers<'m>,
     float: FloatMode,
+    in_loops: HashSet<Value>,
     /// The vector and lane of each value that is one.
     lanes: HashMap<Value, (Value, u8)>,
 }
@@ -88,7 +89,9 @@ impl Gatherer<'_> {
 
     /// The positions in `rest` of the ops to gather with `first`.
     fn partners(&self, function: &Function, first: &Inst, rest: &VecDeque<Inst>) -> Option<(Kind, Vec<usize>)> {
-        let kind = Kind::of(function, first, self.float)?;
+        // Outside loops, other threads hide a division's branch, and the target's own op takes fewer instructions.
+        let repeats = self.in_loops.contains(&first.result?);
+        let kind = Kind::of(function, first, self.float).filter(|kind| repeats || kind.element != Scalar::Float)?;
         let mut ready = self.ready(function, kind, first, rest).peekable();
         let nearest = *ready.peek()?;
         let partners = match kind.lanes() {
@@ -122,7 +125,7 @@ impl Gatherer<'_> {
         rest.iter().take(WINDOW).take_while(can_pass).enumerate().filter_map(move |(position, inst)| {
             let is_ready = inst.op.operands().iter().all(|operand| !later.contains(operand));
             let own_kind = Kind::of(function, inst, self.float);
-            let can_move = match (&inst.op, Reference::of(function, &self.numbers, inst)) {
+            let can_move = match (&inst.op, Reference::of(function, self.numbers, inst)) {
                 (Op::Core(CoreOp::Read { var }), _) => !written.contains(var),
                 (_, Some(load)) => !load.is_store && !stores.iter().any(|store| store.may_overlap(&load)),
                 (op, None) => effect(op) == Effect::None && own_kind.is_none(),
@@ -130,7 +133,7 @@ impl Gatherer<'_> {
             later.extend(inst.result.filter(|_| !(is_ready && can_move)));
             inst.walk(&mut |inner| match inner.op {
                 Op::Core(CoreOp::Declare { var, .. } | CoreOp::Write { var, .. }) => drop(written.insert(var)),
-                _ => stores.extend(Reference::of(function, &self.numbers, inner).filter(|store| store.is_store)),
+                _ => stores.extend(Reference::of(function, self.numbers, inner).filter(|store| store.is_store)),
             });
             (is_ready && own_kind == Some(kind)).then_some(position)
         })

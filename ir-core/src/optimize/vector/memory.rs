@@ -17,41 +17,6 @@ use hashbrown::HashMap;
 /// An access is not moved past more accesses than this that it must be compared with.
 const MAX_CROSSED: usize = 256;
 
-pub(crate) fn merge_accesses(unit: &mut Unit) {
-    // Loads move up and stores down. In one pass, a pair could cross without either seeing the other.
-    for stores in [false, true] {
-        let mut numbers = Numbers::new(unit.function, unit.layouts, unit.ids());
-        let (mut reach, mut sizes) = (HashMap::new(), HashMap::new());
-        let function = &*unit.function;
-        numbers.survey(function, function.nested(), &mut |numbers, inst| match (
-            Reference::of(function, numbers, inst),
-            &inst.op,
-        ) {
-            (Some(Reference { address: Some(address), value, is_store: false, .. }), _) => {
-                reach.insert(value, numbers.range_of(&address.bytes));
-            }
-            (_, &Op::Gpu(GpuOp::Alloc { count, .. })) => sizes.extend(
-                inst.result
-                    .and_then(|root| Some((root, pointee(function, root)?.size(unit.layouts) * u64::from(count)))),
-            ),
-            _ => {}
-        });
-        for &root in &function.params {
-            if let (Some(Pointee::Struct { layout }), Some(known)) = (pointee(function, root), unit.sizes(root)) {
-                sizes.insert(root, unit.layouts[layout].total_size(known, unit.layouts));
-            }
-        }
-        let mut merger = Merger { numbers, layouts: unit.layouts, reach, sizes, stores, remarks: &mut unit.remarks };
-        unit.function
-            .edit_body(|function, body| body.for_each_region_mut(&mut |region| merger.region(function, region)));
-    }
-    unit.function.walk_mut(&mut |inst| {
-        if let Op::Gpu(GpuOp::Alloc { align, .. }) = &mut inst.op {
-            *align = (*align).max(WIDEST as u32);
-        }
-    });
-}
-
 fn pointee(function: &Function, pointer: Value) -> Option<Pointee> {
     match function.type_of(pointer) {
         Type::Ptr { pointee, .. } => Some(pointee),
@@ -59,8 +24,8 @@ fn pointee(function: &Function, pointer: Value) -> Option<Pointee> {
     }
 }
 
-struct Merger<'a, 'm> {
-    numbers: Numbers<'m>,
+pub(super) struct Merger<'m> {
+    pub(super) numbers: Numbers<'m>,
     layouts: &'m Table<LayoutId, Layout>,
     /// The bytes from its root at which each load may start.
     reach: HashMap<Value, Interval>,
@@ -68,7 +33,6 @@ struct Merger<'a, 'm> {
     sizes: HashMap<Value, u64>,
     /// Whether this pass merges stores or loads.
     stores: bool,
-    remarks: &'a mut Remarks<'m>,
 }
 
 /// Accesses that fall in one aligned stretch of memory, in their order.
@@ -101,8 +65,46 @@ enum Change {
     },
 }
 
-impl Merger<'_, '_> {
-    fn region(&mut self, function: &mut Function, region: &mut Region) {
+impl<'m> Merger<'m> {
+    pub(super) fn new(unit: &Unit<'m>) -> Self {
+        let (function, layouts) = (&*unit.function, unit.layouts);
+        let mut numbers = Numbers::new(function, layouts, unit.ids());
+        let (mut reach, mut sizes) = (HashMap::new(), HashMap::new());
+        numbers.survey(function, function.nested(), &mut |numbers, inst| match (&inst.op, inst.result) {
+            (&Op::Gpu(GpuOp::Load { base, index, .. }), Some(value)) => {
+                reach.extend(
+                    numbers.element(function, base, index).map(|address| (value, numbers.range_of(&address.bytes))),
+                );
+            }
+            (&Op::Gpu(GpuOp::Alloc { count, .. }), Some(root)) => {
+                sizes.extend(pointee(function, root).map(|element| (root, element.size(layouts) * u64::from(count))));
+            }
+            _ => {}
+        });
+        for &root in &function.params {
+            if let (Some(Pointee::Struct { layout }), Some(known)) = (pointee(function, root), unit.sizes(root)) {
+                sizes.insert(root, layouts[layout].total_size(known, layouts));
+            }
+        }
+        Self { numbers, layouts, reach, sizes, stores: false }
+    }
+
+    pub(super) fn merge_accesses(&mut self, unit: &mut Unit) {
+        // Loads move up and stores down. In one pass, a pair could cross without either seeing the other.
+        for stores in [false, true] {
+            self.stores = stores;
+            unit.function.edit_body(|function, body| {
+                body.for_each_region_mut(&mut |region| self.region(function, region, &mut unit.remarks))
+            });
+        }
+        unit.function.walk_mut(&mut |inst| {
+            if let Op::Gpu(GpuOp::Alloc { align, .. }) = &mut inst.op {
+                *align = (*align).max(WIDEST as u32);
+            }
+        });
+    }
+
+    fn region(&mut self, function: &mut Function, region: &mut Region, remarks: &mut Remarks) {
         let mut changes = HashMap::new();
         for cluster in self.clusters(function, region).into_iter().filter(|cluster| cluster.parts.len() > 1) {
             self.divide(cluster.element, &cluster.parts.iter().collect::<Vec<_>>(), 0, cluster.width, &mut changes);
@@ -122,8 +124,10 @@ impl Merger<'_, '_> {
                 Some(Change::Follows { leader, lane }) => (leader, lane),
                 Some(Change::Leads { ty, lane, values }) => {
                     let verb = if self.stores { "stored" } else { "loaded" };
-                    self.remarks.applied(inst.loc.span, format!("{verb} {} bytes at a time", ty.bytes()));
+                    remarks.applied(inst.loc.span, format!("{verb} {} bytes at a time", ty.bytes()));
+                    let known = builder.insts.len();
                     vectors.extend(wide_access(&mut builder, &inst, ty, lane, values).map(|vector| (position, vector)));
+                    builder.insts[known..].iter().for_each(|new| self.numbers.define(builder.function, new));
                     (position, lane)
                 }
             };

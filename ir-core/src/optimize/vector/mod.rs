@@ -2,13 +2,24 @@
 
 mod arithmetic;
 mod memory;
+mod stores;
 mod variables;
 mod widen;
 
-pub(super) use arithmetic::gather_arithmetic;
-pub(super) use memory::merge_accesses;
-pub(super) use variables::pair_variables;
 pub(super) use widen::widen_loops;
+
+use super::unit::Unit;
 
 /// The most bytes that one load or store moves.
 const WIDEST: i64 = 16;
+
+pub(super) fn vectorise(unit: &mut Unit) {
+    let mut merger = memory::Merger::new(unit);
+    stores::remove_dead_stores(unit, &merger.numbers);
+    merger.merge_accesses(unit);
+    if unit.device.cuda_arch.is_some() {
+        arithmetic::gather_arithmetic(unit, &merger.numbers);
+        variables::pair_variables(unit.function);
+    }
+    unit.simplify();
+}

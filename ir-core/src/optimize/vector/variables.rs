@@ -4,7 +4,7 @@ use crate::ir::{CoreOp, Function, GpuOp, Op, Scalar, Type, Var};
 use crate::optimize::rewrite::rewrite;
 use hashbrown::{HashMap, HashSet};
 
-pub(crate) fn pair_variables(function: &mut Function) {
+pub(super) fn pair_variables(function: &mut Function) {
     let places = paired_variables(function);
     if places.is_empty() {
         return;

@@ -48,12 +48,13 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         let walks: Vec<_> = references.iter().cloned().filter_map(walk).collect();
         let to_merge = walks.iter().map(|&(stride, _)| WIDEST / gcd(stride, WIDEST)).max().unwrap_or(1);
         let kinds = body.insts.iter().filter_map(|inner| Kind::of(builder.function, inner, unit.options.float));
-        let to_gather = kinds.map(Kind::lanes).filter(|&lanes| gathers && lanes > 2).max().unwrap_or(1) as i64;
+        let to_gather = kinds.map(Kind::lanes).filter(|&lanes| lanes > 2).max().unwrap_or(1) as i64;
         let mut factor = to_merge.max(to_gather).max(factor_for_loads(&references, counted, threads));
         while factor > 1 && (factor as usize * body.size() > MAX_SIZE || 2 * factor > counted.trips) {
             factor /= 2;
         }
-        if factor == 1 {
+        // Divisions that are not gathered keep their branches, and iterations cannot overlap.
+        if factor == 1 || to_gather > 1 && !gathers {
             return builder.insts.push(inst);
         }
         let aligned =

@@ -39,9 +39,13 @@ interface Shared extends NonMappableIface {
     a.array(GIX(), sums.array(lane));
 }
 
-//! tiledProduct global=128,80 local=8,8 a=random:1920 b=random:3072 out=zeros:10240 depth=24
+//! tiledProduct global=64,40 local=8,8 a=random:10560 b=random:16896 out=zeros:2560 depth=264
 //+ map: each thread with
 //- map: shuffles
+//+ prefetch: the next iteration's data
+// The loop's loads could read what the kernel stores.
+//! tiledProduct global=8,8 local=8,8 a=random:2112 b=a out=a depth=264
+//- prefetch:
 @Reflect static void tiledProduct(F32Array a, F32Array b, F32Array out, int depth) {
     Shared left = Shared.createLocal();
     Shared right = Shared.createLocal();

@@ -2,7 +2,7 @@
 //+ map: shared among 32 threads, which combine their partial results
 //! rowTotals global=301 a=random:21070 out=random:301 n=70
 //+ map: shared among 8 threads
-//+ map: 1 work-items at the edges
+//- map: at the edges
 // The total is stored where the loop reads.
 //! rowTotals global=1 a=random:400 out=a n=400
 //- map: shared among
@@ -20,13 +20,12 @@
 
 //! normalise global=40 a=random:10240 out=zeros:10240 n=256
 //+ map: which hand on what it carries in Java's order
-//+ stores: a later store replaces it
-//+ vectorise: computed 4 at a time
+//+ vectorise: a later store replaces it
 //! normalise global=37 a=random:9287 out=zeros:9287 n=251
 //+ map: in Java's order
 //! normalise global=3 a=random:9003 out=zeros:9003 n=3001
 //+ map: in Java's order
-//- stores:
+//- vectorise: a later store
 @Reflect static void normalise(F32Array a, F32Array out, int n) {
     int start = GIX() * n;
     float least = a.array(start), sum = 0f;
@@ -55,6 +54,8 @@
 //! columnSums global=64 a=random:12800 out=zeros:64 n=200 float=fast
 //+ map: which combine their partial results
 //! columnSums global=64 a=random:12800 out=zeros:64 n=200
+//+ map: in Java's order
+//! columnSums global=300 a=random:12000 out=zeros:300 n=40
 //- map: shared among
 @Reflect static void columnSums(S32Array a, F32Array out, int n) {
     float sum = 1f;

@@ -72,3 +72,18 @@
     for (int k = start; k < end; k++) sum += a.array(k);
     out.array(GIX(), sum);
 }
+
+//! orbit global=200 out=zeros:200 limit=100
+//+ bounded: once in 8 iterations
+//! orbit global=200 out=zeros:200 limit=40
+//- bounded:
+@Reflect static void orbit(S32Array out, int limit) {
+    float x = 0f, c = 0.24f + GIX() / 4000f;
+    int steps = 0;
+    while (x < 2f && steps < limit) {
+        x = x * x + c;
+        if (steps == GIX() + 3) break;
+        steps += 1 + GIX() % 2;
+    }
+    out.array(GIX(), steps);
+}

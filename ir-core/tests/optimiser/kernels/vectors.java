@@ -38,7 +38,7 @@
     a.array(GIX(), x);
 }
 
-//! field global=40 a=random:50 out=zeros:40
+//! field global=260 a=random:50 out=zeros:260
 //+ vectorise: computed 4 at a time
 @Reflect static void field(F32Array a, F32Array out) {
     float sum = 0f;

@@ -4,7 +4,10 @@
 //! for all the groups along that axis. That is how neighbouring groups come to load a tile once.
 
 mod plan;
+mod prefetch;
 mod shuffles;
+
+pub(crate) use prefetch::prefetch;
 
 use super::edges::Edges;
 use super::ids::{digits, read_ids, scale_and_add};

@@ -103,9 +103,9 @@ impl Planner<'_> {
         let deals = [Deal { threads: WARP_SIZE, run: 1, runs: size / WARP_SIZE }, Deal::SINGLE, Deal::SINGLE];
         // Blocks of fewer work-items cannot be started fast enough.
         let block_items = match variation {
-            Variation::FewerItems => 512,
-            Variation::MoreItems => 2048,
-            _ => 1024,
+            Variation::FewerItems => 256,
+            Variation::MoreItems => 1024,
+            _ => 512,
         };
         let mut merged = (0..=(block_items / size).max(1).ilog2()).rev().map(|doublings| Plan {
             along: 0,

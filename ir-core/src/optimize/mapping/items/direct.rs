@@ -72,10 +72,11 @@ impl Planner<'_> {
             Variation::FewerItems => self.halve(&mut deals, along, across),
             _ => {}
         }
+        // Work-items that share many loads overlap their own waits, and need fewer threads to do it.
+        let threads = THREADS_PER_UNIT / if self.common_loads() >= MANY_LOADS { 4.0 } else { 1.0 };
         let items = |deals: &[Deal; 3]| deals[along].items() * deals[across].items();
         while items(&deals) > 1
-            && (f64::from(items(&deals)) * THREADS_PER_UNIT > self.items_per_unit()
-                || !self.survey.fits_a_thread(counts(deals)))
+            && (f64::from(items(&deals)) * threads > self.items_per_unit() || !self.survey.fits_a_thread(counts(deals)))
         {
             self.halve(&mut deals, along, across);
         }

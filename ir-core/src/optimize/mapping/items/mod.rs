@@ -59,9 +59,10 @@ pub(super) fn map_items(unit: &mut Unit, wanted: Geometry) {
     });
     let otherwise = builder.region(|builder| {
         let number = builder.binary_by(BinaryOp::Sub, block, edge_blocks as i64);
-        let Placed { origins, repeated, item_ids, is_inside } = place_thread(builder, &plan, &covers, number, thread);
+        let Placed { origins, repeated, item_ids, is_inside, is_needed } =
+            place_thread(builder, &plan, &covers, number, thread);
         if let Some(sharing) = &plan.sharing {
-            share(builder, &mut tile_body, sharing, thread, &mut unit.remarks);
+            share(builder, &mut tile_body, sharing, thread, is_needed, &mut unit.remarks);
         }
         if let Some(staging) = &plan.staging {
             let alignments = core::array::from_fn(|axis| covers[axis].alignment(plan.deals[axis].extent()));
@@ -116,12 +117,13 @@ impl Cover {
         let whole_tiles = plan.staging.is_some() || deal.runs > 1;
         let first = interior.start.next_multiple_of(deal.run).min(interior.end);
         let available = interior.end - first;
-        let overlaps = plan.may_overlap && available > extent && !available.is_multiple_of(extent);
+        let overlaps =
+            plan.may_overlap && plan.staging.is_some() && available > extent && !available.is_multiple_of(extent);
         let granule = match () {
             () if overlaps => 1,
             () if whole_tiles => extent,
             // The lanes of a whole warp take part in each shuffle.
-            () if plan.sharing.is_some() && axis == plan.order[0] => WARP_SIZE / plan.lanes(),
+            () if plan.sharing.is_some() && axis == plan.order[0] && !plan.may_overlap => WARP_SIZE / plan.lanes(),
             () => deal.run,
         };
         let count = available - available % granule;
@@ -149,6 +151,8 @@ struct Placed {
     /// Its work-items within the tile, and whether they are to run.
     item_ids: ItemIds,
     is_inside: Value,
+    /// False for lanes that run only to fill up their warp.
+    is_needed: Value,
 }
 
 fn place_thread(builder: &mut Builder, plan: &Plan, covers: &[Cover; 3], number: Value, thread: Value) -> Placed {
@@ -158,6 +162,7 @@ fn place_thread(builder: &mut Builder, plan: &Plan, covers: &[Cover; 3], number:
     let (mut origins, mut repeated) = ([number; 3], [number; 3]);
     let mut item_ids: ItemIds = core::array::from_fn(|_| Vec::from([number]));
     let mut is_inside = builder.constant(covers.iter().all(|cover| cover.blocks > 0));
+    let mut is_needed = builder.constant(true);
     for (position, axis) in plan.order.into_iter().enumerate() {
         let (cover, deal, name) = (&covers[axis], plan.deals[axis], Axis::ALL[axis].word().to_uppercase());
         builder.named(&format!("thread{name}"), places[position]);
@@ -171,13 +176,22 @@ fn place_thread(builder: &mut Builder, plan: &Plan, covers: &[Cover; 3], number:
         let origin = builder.binary_by(BinaryOp::Add, offset, cover.start.into());
         origins[axis] = builder.named(&format!("tile{name}"), origin);
         item_ids[axis] = deal.places(builder, places[position]);
-        let first = builder.binary(BinaryOp::Add, origin, item_ids[axis][0]);
+        let mut first = builder.binary(BinaryOp::Add, origin, item_ids[axis][0]);
+        let in_a_warp = WARP_SIZE / plan.lanes();
+        if position == 0 && plan.sharing.is_some() && !(cover.items.len() as u32).is_multiple_of(in_a_warp) {
+            is_needed = builder.compare_to(CompareOp::Lt, first, cover.items.end.into());
+            let last = builder.constant(cover.items.end as i32 - 1);
+            let room = builder.binary(BinaryOp::Sub, last, origin);
+            item_ids[axis][0] = builder.math(MathOp::Min, &[places[0], room]);
+            let warp_start = builder.binary_by(BinaryOp::And, places[0], -i64::from(in_a_warp));
+            first = builder.binary(BinaryOp::Add, origin, warp_start);
+        }
         for (op, bound) in [(CompareOp::Ge, cover.items.start), (CompareOp::Lt, cover.items.end)] {
             let test = builder.compare_to(op, first, bound.into());
             is_inside = builder.binary(BinaryOp::And, is_inside, test);
         }
     }
-    Placed { origins, repeated, item_ids, is_inside }
+    Placed { origins, repeated, item_ids, is_inside, is_needed }
 }
 
 /// Appends the kernel as written, for the work-item `number` of `edges`.

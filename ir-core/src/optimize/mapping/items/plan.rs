@@ -23,7 +23,7 @@ pub(super) struct Plan {
     pub(super) deals: [Deal; 3],
     pub(super) staging: Option<Staging>,
     pub(super) sharing: Option<Sharing>,
-    /// Whether the last tile along an axis may repeat work-items, in place of leaving an edge.
+    /// Whether the last tile along an axis, or the last warp of lanes, may repeat work-items, in place of leaving an edge.
     pub(super) may_overlap: bool,
 }
 

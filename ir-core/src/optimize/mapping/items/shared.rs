@@ -34,23 +34,25 @@ impl Planner<'_> {
             )
         } else {
             let most = if accesses().any(|access| access.varies_along(order[0])) { 4 } else { WARP_SIZE };
-            (
-                Some(self.lanes_to_fill_the_device().min(most))
-                    .filter(|&lanes| lanes >= 4 && shareable.ordered_size() == 0)?,
-                1,
-            )
+            let lanes =
+                self.lanes_to_fill_the_device().min(most).min(affordable_lanes(shareable, MAX_ORDERED_WORK / 4));
+            let is_scarce = 4.0 * self.items_per_unit() < THREADS_PER_UNIT;
+            ((is_scarce && lanes >= 4).then_some(lanes)?, if shareable.ordered_size() == 0 { 1 } else { 4 })
         };
         let mut deals = [Deal::SINGLE; 3];
         let is_plentiful = self.items_per_unit() * f64::from(lanes) >= f64::from(2 * BLOCK_SIZE);
         let threads = if is_plentiful && self.variation != Variation::OtherBlocks { BLOCK_SIZE } else { WARP_SIZE };
         deals[order[0]].threads = threads / lanes;
-        let sharing = Some(Sharing { shareable: shareable.clone(), lanes, run });
-        (self.extents[order[0]] * lanes >= WARP_SIZE).then_some(Plan {
+        let round = if 2.0 * self.items_per_unit() * f64::from(lanes) < THREADS_PER_UNIT { 32 } else { 16 };
+        let sharing = Some(Sharing { shareable: shareable.clone(), lanes, run, round });
+        let stores_in_loops = self.survey.accesses.iter().any(|access| access.reference.is_store && is_shared(access));
+        let may_overlap = !(stores_in_loops && self.survey.must_run_once);
+        (may_overlap || self.extents[order[0]] * lanes >= WARP_SIZE).then_some(Plan {
             order,
             deals,
             staging: None,
             sharing,
-            may_overlap: false,
+            may_overlap,
         })
     }
 
@@ -68,8 +70,10 @@ impl Planner<'_> {
             Variation::MoreItems => wanted.min(WARP_SIZE) / 2,
             _ => wanted,
         };
-        let affordable = 1 << (MAX_ORDERED_WORK / shareable.ordered_size().max(1)).max(1).ilog2();
-        (affordable >= MIN_ROW_LANES).then_some(wanted.min(affordable).min(WARP_SIZE))
+        // One long ordered loop with work-items enough is better off with its rows in local memory.
+        let is_better_staged = !can_hold_row && shareable.ordered_size() > 2 && wanted == MIN_ROW_LANES;
+        let affordable = affordable_lanes(shareable, MAX_ORDERED_WORK);
+        (affordable >= MIN_ROW_LANES && !is_better_staged).then_some(wanted.min(affordable))
     }
 
     fn has_aligned_rows(&self, access: &Access, shareable: &Shareable) -> bool {
@@ -78,4 +82,8 @@ impl Planner<'_> {
             (self.survey.numbers.alignment(&row) | (row.constant + access.lead)) % 16 == 0
         })
     }
+}
+
+fn affordable_lanes(shareable: &Shareable, ordered_work: usize) -> u32 {
+    WARP_SIZE.min(1 << (ordered_work / shareable.ordered_size().max(1)).max(1).ilog2())
 }

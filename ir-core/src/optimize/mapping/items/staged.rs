@@ -14,6 +14,9 @@ use alloc::vec::Vec;
 /// A shorter loop does not repay filling a tile.
 const MIN_TRIPS: i64 = 16;
 
+/// More operands in one loop are the points of a stencil, whose tiles would hold the same elements.
+const MAX_OPERANDS: usize = 8;
+
 /// The threads along two axes of a block, and the work-items of each thread along them.
 const SHAPES: [([u32; 2], [u32; 2]); 8] = [
     ([16, 16], [8, 8]),
@@ -35,9 +38,10 @@ impl Planner<'_> {
                 && in_loop(access, MIN_TRIPS)
                 && access.varies_along(axes[0]) != access.varies_along(axes[1])
         };
-        let chosen = self.candidates(&axes, suits);
+        let chosen = Some(self.candidates(&axes, suits)).filter(|chosen| chosen.len() <= MAX_OPERANDS)?;
         let element = chosen.iter().map(|&at| self.survey.accesses[at].size).max()?;
         axes.iter().all(|&axis| chosen.iter().any(|&at| self.survey.accesses[at].varies_along(axis))).then_some(())?;
+        let is_deep = element == 4 && chosen.iter().all(|&at| in_loop(&self.survey.accesses[at], 8 * MIN_TRIPS));
         let plan = |&(threads, items): &([u32; 2], [u32; 2])| {
             let mut deals = [Deal::SINGLE; 3];
             (0..2).for_each(|side| {
@@ -46,7 +50,7 @@ impl Planner<'_> {
             let longest = deals[axes[0]].extent().max(deals[axes[1]].extent());
             // One wide load in each thread fills a tile.
             let depth = (16 * threads[0] * threads[1] / (longest * element as u32)).clamp(8, 32);
-            let depth = if self.variation == Variation::OtherBlocks { 2 * depth } else { depth };
+            let depth = if is_deep != (self.variation == Variation::OtherBlocks) { 2 * depth } else { depth };
             self.finish(order, deals, Purpose::Reuse, depth, &chosen)
         };
         let mut plans: Vec<_> = SHAPES.iter().filter_map(plan).map(|plan| (self.time(&plan), plan)).collect();

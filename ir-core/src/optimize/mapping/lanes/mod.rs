@@ -7,8 +7,8 @@ mod carried;
 mod rounds;
 
 use super::spread::{Iteration, Loop};
-use crate::analysis::{Numbers, Reference, changes_memory, defined_in, has_other_effects, is_check, is_loop};
-use crate::ir::{Builder, CompareOp, FloatMode, Function, Region, Type, Value};
+use crate::analysis::{Numbers, Reference, changes_memory, defined_in_loops, has_other_effects, is_check, is_loop};
+use crate::ir::{BinaryOp, Builder, CompareOp, FloatMode, Function, Region, Type, Value};
 use crate::optimize::counted::Counted;
 use crate::optimize::unit::Remarks;
 use alloc::format;
@@ -43,6 +43,8 @@ pub(super) struct Sharing {
     pub(super) lanes: u32,
     /// The neighbouring iterations that a lane takes at a time.
     pub(super) run: u32,
+    /// Its iterations in one round of a long loop, whose loads are under way together.
+    pub(super) round: u32,
 }
 
 impl Shareable {
@@ -79,12 +81,7 @@ impl Shareable {
         };
         let first = self.loops.iter().map(|found| found.range.start).min()?;
         let trips = (self.loops.iter().map(|found| found.range.end).max()? - first).into();
-        let iteration = Iteration {
-            step: 1,
-            trips,
-            in_loops: loops.iter().flat_map(|found| defined_in(found.inst)).collect(),
-            numbers,
-        };
+        let iteration = Iteration { step: 1, trips, in_loops: defined_in_loops(function), numbers };
         Some(
             !between().any(changes_memory)
                 && ![(0, 1), (0, 2), (1, 2)].into_iter().any(clash)
@@ -98,8 +95,16 @@ impl Shareable {
     }
 }
 
-/// `body` is the code that was found shareable, and `thread` counts the lanes of all of a block's work-items.
-pub(super) fn share(builder: &mut Builder, body: &mut Region, sharing: &Sharing, thread: Value, remarks: &mut Remarks) {
+/// `body` is the code that was found shareable, and `thread` counts the lanes of all of a block's work-items. Lanes that
+/// only fill up a warp repeat another work-item's loops, and `is_needed` keeps them from what follows.
+pub(super) fn share(
+    builder: &mut Builder,
+    body: &mut Region,
+    sharing: &Sharing,
+    thread: Value,
+    is_needed: Value,
+    remarks: &mut Remarks,
+) {
     *body = builder.region(|builder| {
         let lanes = rounds::Lanes::new(builder, sharing, thread);
         let mut insts = core::mem::take(&mut body.insts);
@@ -115,6 +120,7 @@ pub(super) fn share(builder: &mut Builder, body: &mut Region, sharing: &Sharing,
             lanes.build_loop(builder, shared, inst.op.regions()[0]);
         }
         let is_first = builder.compare_to(CompareOp::Eq, lanes.own, 0);
-        builder.when(is_first, |builder| builder.insts.append(&mut tail));
+        let finishes = builder.binary(BinaryOp::And, is_first, is_needed);
+        builder.when(finishes, |builder| builder.insts.append(&mut tail));
     });
 }

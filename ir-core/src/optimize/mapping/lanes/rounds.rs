@@ -17,15 +17,13 @@ use core::ops::Range;
 /// A loop with at most this many iterations for each lane is one round, so that later loops can reuse its loads.
 pub(crate) const MAX_HELD: i64 = 64;
 
-/// The iterations of each lane in a round of a longer loop.
-const ROUND: i64 = 16;
-
 /// The most ops in a round.
 const MAX_ROUND_SIZE: i64 = 2048;
 
 pub(super) struct Lanes {
     count: u32,
     run: u32,
+    round: u32,
     /// The thread's number among the lanes of its work-item, and the first of those in the warp.
     pub(super) own: Value,
     first: Value,
@@ -42,7 +40,7 @@ impl Lanes {
     pub(super) fn new(builder: &mut Builder, sharing: &Sharing, thread: Value) -> Self {
         let own = builder.binary_by(BinaryOp::Rem, thread, sharing.lanes.into());
         let first = builder.binary_by(BinaryOp::And, thread, (WARP_SIZE - sharing.lanes).into());
-        Self { count: sharing.lanes, run: sharing.run, own: builder.named("lane", own), first }
+        Self { count: sharing.lanes, run: sharing.run, round: sharing.round, own: builder.named("lane", own), first }
     }
 
     fn chunk_length(&self) -> i64 {
@@ -59,7 +57,7 @@ impl Lanes {
         if (chunks.end - chunks.start) * run <= MAX_HELD.min(affordable) {
             self.round(builder, shared, body, zero, chunks);
         } else {
-            let each = (ROUND.min(affordable) / run).max(1);
+            let each = (i64::from(self.round).min(affordable) / run).max(1);
             let whole = (shared.range.start + length - 1).div_euclid(length);
             let rounds = (shared.range.end.div_euclid(length) - whole).max(0) / each;
             self.round(builder, shared, body, zero, chunks.start..whole);

@@ -1,20 +1,19 @@
 //! Removes a store that a later one replaces before anything could read it.
 
-use crate::analysis::{Effect, Reference, effect, is_shuffle};
+use crate::analysis::{Effect, Numbers, Reference, effect, is_shuffle};
 use crate::optimize::unit::Unit;
 use alloc::vec::Vec;
 
 /// How many later stores are remembered, since every access is compared with each.
 const TRACKED_STORES: usize = 128;
 
-pub(crate) fn remove_dead_stores(unit: &mut Unit) {
-    let numbers = unit.numbers();
+pub(super) fn remove_dead_stores(unit: &mut Unit, numbers: &Numbers) {
     unit.function.edit_body(|function, body| {
         body.for_each_region_mut(&mut |region| {
             let mut later: Vec<Reference> = Vec::new();
             region.insts.reverse();
             region.insts.retain(|inst| {
-                if let Some(store) = Reference::of(function, &numbers, inst).filter(|store| store.is_store) {
+                if let Some(store) = Reference::of(function, numbers, inst).filter(|store| store.is_store) {
                     let is_replaced =
                         later.iter().any(|other| store.distance_to(other) == Some(0) && other.ty == store.ty);
                     if is_replaced {
@@ -24,7 +23,7 @@ pub(crate) fn remove_dead_stores(unit: &mut Unit) {
                     }
                     return !is_replaced;
                 }
-                inst.walk(&mut |inner| match Reference::of(function, &numbers, inner) {
+                inst.walk(&mut |inner| match Reference::of(function, numbers, inner) {
                     Some(load) => later.retain(|store| load.is_store || !load.may_overlap(store)),
                     None if inner.op.leaves() || effect(&inner.op) == Effect::Any && !is_shuffle(inner) => {
                         later.clear()
