@@ -65,15 +65,16 @@ impl Interval {
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
-        self.corners(other, i128::saturating_add)
+        Self::new(self.low + other.low, self.high + other.high)
     }
 
     pub(crate) fn times(self, other: Self) -> Self {
-        self.corners(other, i128::saturating_mul)
+        self.corners(other, product)
     }
 
     pub(crate) fn scaled(self, factor: i64) -> Self {
-        self.times(Self::point(factor))
+        let (a, b) = (product(self.low, factor.into()), product(self.high, factor.into()));
+        Self::new(a.min(b), a.max(b))
     }
 
     /// The range of an op that is monotonic in each operand.
@@ -97,6 +98,14 @@ impl Interval {
 
     pub(crate) fn magnitude(self) -> i128 {
         self.low.abs().max(self.high.abs())
+    }
+}
+
+/// Nearly all factors are narrow, and their product is one instruction.
+fn product(a: i128, b: i128) -> i128 {
+    match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => i128::from(a) * i128::from(b),
+        _ => a.saturating_mul(b),
     }
 }
 

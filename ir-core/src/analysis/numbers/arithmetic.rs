@@ -50,6 +50,10 @@ impl Numbers<'_> {
         let count = if count_fits { right } else { Interval::below(bits) };
         let may_overflow = left.contains(whole.low) && right.contains(-1);
         match op {
+            // Most sums in unrolled code are these, and their form has nothing to add to the range.
+            BinaryOp::Add if right.single().is_some() && left.plus(right).within(whole) => {
+                Known { form: self.form(lhs).plus(1, &self.form(rhs)), ..atom(left.plus(right), true) }
+            }
             BinaryOp::Add => self.exact(ty, self.form(lhs).plus(1, &self.form(rhs)), left.plus(right)),
             BinaryOp::Sub => self.exact(ty, self.form(lhs).minus(&self.form(rhs)), left.plus(right.scaled(-1))),
             BinaryOp::Mul => {

@@ -146,14 +146,18 @@ impl Numbers<'_> {
 
     fn range_under(&self, form: &Affine, assumptions: &[Assumption]) -> Interval {
         let atom_range = |atom: Value| {
-            let own = assumptions.iter().filter(|assumption| assumption.terms[..] == [(atom, 1)]);
+            let own =
+                assumptions.iter().filter(|assumption| matches!(assumption.terms[..], [(only, 1)] if only == atom));
             own.fold(self.defined_range(atom), |range, assumption| range.meet(assumption.range))
         };
         let terms = form.terms.iter().map(|&(atom, factor)| atom_range(atom).scaled(factor));
         let mut range = terms.fold(Interval::point(form.constant), Interval::plus);
         for assumption in assumptions.iter().filter(|assumption| assumption.terms.len() > 1) {
             let (first, factor) = assumption.terms[0];
-            let times = form.factor(first) / factor;
+            let times = match form.factor(first) {
+                0 => continue,
+                own => own / factor,
+            };
             let is_part = |&(atom, factor): &(Value, i64)| Some(form.factor(atom)) == factor.checked_mul(times);
             if times != 0 && assumption.terms.iter().all(is_part) {
                 let rest = form.filtered(|atom, _| assumption.terms.iter().all(|term| term.0 != atom));

@@ -42,6 +42,8 @@ struct Known {
     address: Option<Address>,
     /// C's operator gives Java's result; for a loop's index, its step never wraps.
     is_plain: bool,
+    /// How many of the assumptions `range` takes into account.
+    assumed: usize,
 }
 
 impl Default for Known {
@@ -54,6 +56,7 @@ impl Default for Known {
             condition: None,
             address: None,
             is_plain: false,
+            assumed: 0,
         }
     }
 }
@@ -162,6 +165,7 @@ impl<'m> Numbers<'m> {
             (op, _) if ty.is_integer() => known.range = self.passed_range(op).unwrap_or(known.range).meet(known.range),
             _ => {}
         }
+        known.assumed = self.assumptions.len();
         match inst.op {
             Op::Gpu(GpuOp::Check { value, check, .. }) if self.passes(value, check) => {
                 known = Known { range: self.range(value), form: Some(self.form(value)), ..known };
@@ -169,7 +173,9 @@ impl<'m> Numbers<'m> {
             // Every read of one id or size is the same atom.
             Op::Gpu(GpuOp::Id { .. } | GpuOp::Size { .. }) => {
                 match self.invariants.iter().find(|(op, _)| *op == inst.op) {
-                    Some(&(_, first)) if self.merges_invariants => known.form = Some(Affine::atom(first)),
+                    Some(&(_, first)) if self.merges_invariants => {
+                        (known.form, known.assumed) = (Some(Affine::atom(first)), 0)
+                    }
                     Some(_) => {}
                     None => self.invariants.push((inst.op.clone(), result)),
                 }
@@ -256,7 +262,7 @@ impl<'m> Numbers<'m> {
     /// The range here, which conditions met since the definition may have narrowed.
     pub(crate) fn range(&self, value: Value) -> Interval {
         let range = self.defined_range(value);
-        if self.assumptions.is_empty() || range.low == range.high {
+        if self.assumptions.len() <= self.get(value).map_or(0, |known| known.assumed) || range.low == range.high {
             range
         } else {
             range.meet(self.range_of(&self.form(value)))
