@@ -30,7 +30,7 @@ pub(super) struct Survey<'m> {
     pub(super) barriers: Ids,
     /// What the checks depend on.
     pub(super) checks: Ids,
-    /// Whether running a work-item twice could show: it reads what it writes, prints, or uses an atomic.
+    /// Whether running a work-item twice could show: it reads or replaces what it writes, prints, or uses an atomic.
     pub(super) must_run_once: bool,
     /// Whether memory is reached other than by `accesses`.
     pub(super) has_atomics: bool,
@@ -280,10 +280,19 @@ impl Surveyor<'_, '_> {
             let is_written = reference.root().is_none_or(|root| self.survey.dependence.is_written(root));
             self.survey.must_run_once |= !reference.is_store && is_written;
             let access = self.access(reference, inst.loc.span, ids, context);
+            self.survey.must_run_once =
+                self.survey.must_run_once || access.reference.is_store && self.may_replace(&access);
             self.survey.heaviest = self.survey.heaviest.max(access.weight);
             self.survey.accesses.push(access);
         }
         self.add(own);
+    }
+
+    /// Whether a work-item could store twice at the place of `store`.
+    fn may_replace(&self, store: &Access) -> bool {
+        let stays = |index: &Option<Value>| index.is_none_or(|index| store.reference.stride(index) == 0);
+        let mut earlier = self.survey.accesses.iter().map(|other| &other.reference);
+        self.indices.iter().any(stays) || earlier.any(|other| other.is_store && other.may_overlap(&store.reference))
     }
 
     fn count_held(&mut self, inst: &Inst) {

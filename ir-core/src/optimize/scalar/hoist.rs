@@ -1,5 +1,6 @@
 //! Moves out of a loop what is the same in every iteration, and keeps a place that the loop updates in a variable.
 
+use super::remove_dead_stores;
 use crate::analysis::{Effect, Numbers, Reference, defined_in, effect, escapes, has_other_effects};
 use crate::ir::{Builder, CoreOp, GpuOp, Inst, Op, Region, Value};
 use crate::optimize::rewrite::{rewrite, rewrite_region};
@@ -32,6 +33,11 @@ pub(crate) fn hoist(unit: &mut Unit) -> bool {
         builder.insts.push(inst);
         builder.insts.append(&mut write_backs);
     });
+    if changed {
+        // What was stored before the loop now goes straight into the variable.
+        unit.simplify();
+        remove_dead_stores(unit, &unit.numbers());
+    }
     changed
 }
 

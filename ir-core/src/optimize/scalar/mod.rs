@@ -11,6 +11,7 @@ mod prove;
 mod registers;
 mod simplify;
 mod specialise;
+mod stores;
 mod unroll;
 
 pub(super) use bounded::unroll_bounded_loops;
@@ -24,4 +25,5 @@ pub(super) use prove::{prove, remove_all_checks};
 pub(super) use registers::promote_arrays;
 pub(super) use simplify::{Setting, simplify};
 pub(super) use specialise::specialise;
+pub(super) use stores::remove_dead_stores;
 pub(super) use unroll::unroll;

@@ -2,12 +2,12 @@
 
 mod arithmetic;
 mod memory;
-mod stores;
 mod variables;
 mod widen;
 
 pub(super) use widen::widen_loops;
 
+use super::scalar::remove_dead_stores;
 use super::unit::Unit;
 
 /// The most bytes that one load or store moves.
@@ -15,7 +15,7 @@ const WIDEST: i64 = 16;
 
 pub(super) fn vectorise(unit: &mut Unit) {
     let mut merger = memory::Merger::new(unit);
-    stores::remove_dead_stores(unit, &merger.numbers);
+    remove_dead_stores(unit, &merger.numbers);
     merger.merge_accesses(unit);
     if unit.device.cuda_arch.is_some() {
         arithmetic::gather_arithmetic(unit, &merger.numbers);
