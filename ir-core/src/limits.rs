@@ -44,6 +44,9 @@ pub const MAX_LAYOUT_BYTES: u64 = 64 << 30;
 /// The depth of calls in interpreted host code, past which it throws `StackOverflowError`.
 pub const MAX_CALL_DEPTH: usize = 100_000;
 
+/// The registers of all those calls, past which it throws too.
+pub const MAX_CALL_REGISTERS: usize = 8 << 20;
+
 /// The calls recorded for one exception, as on the JVM.
 pub const MAX_TRACE_DEPTH: usize = 1024;
 

@@ -107,6 +107,11 @@ impl Frame {
         }
         let mut shown = 0;
         for caller in frames {
+            // What surrounds a lambda adds nothing to the line in it.
+            let (outer, inner) = (caller.span, callee.span);
+            if outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end {
+                continue;
+            }
             let is_marked = diagnostic.labels.iter().any(|label| label.span == caller.span);
             if shown < SHOWN_CALLS && caller.span != diagnostic.span && !is_marked {
                 let name =

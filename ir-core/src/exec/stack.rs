@@ -38,6 +38,11 @@ impl Stack {
         self.base = self.calls.last().map_or(0, |call| call.base);
     }
 
+    /// The registers of all the calls.
+    pub(super) fn size(&self) -> usize {
+        self.registers.len()
+    }
+
     pub(super) fn clear(&mut self) {
         self.calls.clear();
         self.registers.clear();

@@ -307,12 +307,15 @@ impl Sites {
 
     /// The frames of a stack of sites, the innermost first.
     pub fn trace(&self, module: &Module, stack: &[SiteId]) -> Vec<Frame> {
-        self.places(stack).flat_map(|(function, loc)| Frame::trace(module, function, loc)).collect()
+        self.places(module, stack).flat_map(|(function, loc)| Frame::trace(module, function, loc)).collect()
     }
 
-    pub(super) fn places(&self, stack: &[SiteId]) -> impl Iterator<Item = (FuncId, Loc)> {
+    /// It leaves out a caller that stands for a whole method, as the code that starts `main` does.
+    pub(super) fn places(&self, module: &Module, stack: &[SiteId]) -> impl Iterator<Item = (FuncId, Loc)> {
         let chain = |&site| core::iter::successors(Some(self.0[site]), |inner| Some(self.0[inner.caller?]));
-        stack.iter().flat_map(chain).map(|site| (site.function, site.loc))
+        let is_written =
+            |(depth, site): &(usize, Site)| *depth == 0 || site.loc.span != module.functions[site.function].span;
+        stack.iter().flat_map(chain).enumerate().filter(is_written).map(|(_, site)| (site.function, site.loc))
     }
 }
 

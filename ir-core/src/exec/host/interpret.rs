@@ -4,7 +4,7 @@ use super::{Machine, Outcome, Unwinding};
 use crate::exec::code::{Action, Block, Catch, Exit, HostAction, Step};
 use crate::exec::stack::{read_scalar, write_scalar};
 use crate::ir::{BlockId, FuncId, Hook};
-use crate::limits::MAX_CALL_DEPTH;
+use crate::limits::{MAX_CALL_DEPTH, MAX_CALL_REGISTERS};
 use core::task::Poll;
 
 impl Machine<'_> {
@@ -29,8 +29,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn enter(&mut self, function: FuncId, args: &[u64]) -> Result<(), Unwinding> {
-        // Only the hook and what it calls get past the limit.
-        let is_too_deep = self.stack.calls.len() == MAX_CALL_DEPTH;
+        // The hook, and what it calls, may pass the limits.
+        let is_too_deep = (self.stack.calls.len() >= MAX_CALL_DEPTH || self.stack.size() >= MAX_CALL_REGISTERS) && {
+            let hook = self.hook(Hook::StackOverflow)?;
+            !self.stack.calls.iter().rev().any(|call| call.function == hook)
+        };
         let function = if is_too_deep { self.hook(Hook::StackOverflow)? } else { function };
         let code = self.program.code(function).ok_or_else(|| self.out_of_memory())?;
         self.stack.push(function, code, args);

@@ -102,7 +102,7 @@ impl Machine<'_> {
     /// The lines of `printStackTrace`, for the user's own methods.
     pub(super) fn stack_trace(&self, exception: u64) -> String {
         let module = &self.program.module;
-        let places = self.program.sites.places(self.traces.get(&exception).map_or(&[], |trace| trace));
+        let places = self.program.sites.places(module, self.traces.get(&exception).map_or(&[], |trace| trace));
         let lines = places.filter_map(|(function, loc)| {
             let source = module.source(loc.span.file).filter(|source| !source.is_library && loc.span.line > 0)?;
             let (function, file) = (&module.functions[function], source.name.rsplit(['/', '\\']).next()?);

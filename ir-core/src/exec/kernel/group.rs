@@ -274,7 +274,13 @@ impl Run<'_> {
             writes: effect != Effect::Read,
             other_writes: other.effect != Effect::Read,
             other_item: other.item,
-            other: self.kernel.sites.places(&[other.site]).next().map(|(_, loc)| loc.span).unwrap_or_default(),
+            other: self
+                .kernel
+                .sites
+                .places(&self.kernel.module, &[other.site])
+                .next()
+                .map(|(_, loc)| loc.span)
+                .unwrap_or_default(),
         })
     }
 
