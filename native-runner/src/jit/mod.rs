@@ -6,6 +6,7 @@
 mod compiler;
 mod cpu;
 mod engine;
+mod lanes;
 mod optimize;
 mod translate;
 

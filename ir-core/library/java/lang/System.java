@@ -38,7 +38,7 @@ public final class System {
 
     public static void arraycopy(Object from, int fromIndex, Object to, int toIndex, int count) {
         boolean holdObjects = from instanceof Object[] && to instanceof Object[];
-        if (!holdObjects && (from.getClass() != to.getClass() || !from.getClass().getName().endsWith("]"))) {
+        if (!holdObjects && (Host.classOf(from) != Host.classOf(to) || !holdsPrimitives(from))) {
             throw new ArrayStoreException("arraycopy: type mismatch");
         }
         if ((fromIndex | toIndex | count) < 0
@@ -46,5 +46,11 @@ public final class System {
             throw new ArrayIndexOutOfBoundsException("arraycopy: range out of bounds");
         }
         Host.arrayCopy(from, fromIndex, to, toIndex, count);
+    }
+
+    private static boolean holdsPrimitives(Object array) {
+        return array instanceof char[] || array instanceof int[] || array instanceof float[] || array instanceof byte[]
+                || array instanceof long[] || array instanceof double[] || array instanceof short[]
+                || array instanceof boolean[];
     }
 }

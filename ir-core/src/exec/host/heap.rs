@@ -14,6 +14,8 @@ use core::ops::Range;
 
 /// The least that is allocated between collections. It is small enough to stay in the processor's cache.
 const MIN_BUDGET: u64 = 1 << 20;
+/// Up to this much, memory is cheap, and a collection is put off until it has little to do for what it frees.
+const AMPLE_BUDGET: u64 = 32 << 20;
 /// How much is zeroed at a time for the cursor to run through. A larger object gets a place of its own.
 const CHUNK: u64 = 16 << 10;
 const WORD: u64 = HEADER as u64;
@@ -59,6 +61,11 @@ impl Heap {
 
     pub(super) fn capacity(&self) -> u64 {
         self.capacity
+    }
+
+    /// The bytes of each element of an array of `class`.
+    pub fn element_size(&self, class: ClassId) -> u32 {
+        self.shapes[class].element.map_or(0, |kind| kind.scalar().size())
     }
 
     /// The scalar at `address`, if that is in the heap.
@@ -206,7 +213,7 @@ impl Heap {
             }
             work += 4 * WORD + WORD * (roots.len() - before) as u64 + size / 16;
         }
-        self.budget = work.max(MIN_BUDGET).max(self.bytes.len() as u64 / 16);
+        self.budget = (8 * work).clamp(MIN_BUDGET, AMPLE_BUDGET).max(work).max(self.bytes.len() as u64 / 16);
         self.set_cursor(0..0);
         self.find_gaps();
     }

@@ -1,7 +1,8 @@
 //! The `cpu` device: kernels as machine code, with their groups spread over the cores.
 
+mod elementary;
+mod group;
 mod program;
-mod work_items;
 
 use ir_core::exec::{Device, DeviceError, Failure, MemoryId, Parameter, ProgramId, Report};
 use ir_core::ir::{DeviceLimits, Geometry, Module};

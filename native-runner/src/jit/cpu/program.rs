@@ -1,14 +1,16 @@
 //! One kernel in machine code, and a launch of it.
 
-use super::work_items::{self, ALIGNMENT, ARGUMENTS, GROUP, GROUPS, SCRATCH, SIZE, Scratch};
+use super::elementary;
+use super::group::{self, ALIGNMENT, ARGUMENTS, GROUP, GROUPS, SCRATCH, SIZE, Scratch};
 use crate::jit::compiler::{Compiler, signature};
-use crate::jit::optimize::{inline, simplify, size, walk};
+use crate::jit::lanes::LANES;
+use crate::jit::optimize::{inline, select_short_branches, simplify, size, walk};
 use crate::jit::translate::{Dialect, MEMORY, Translator, type_of};
 use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, StackSlotData, StackSlotKind, Value, types};
 use ir_core::exec::code::{Action, Block, Callee, Code, Exit, KernelAction, Reg, SiteId, Step, Violation};
 use ir_core::exec::kernel::{KernelCode, Prints};
 use ir_core::exec::{Failure, FaultKind, Report};
-use ir_core::ir::{BlockId, DeviceLimits, Geometry, Module, Scalar};
+use ir_core::ir::{BlockId, DeviceLimits, Geometry, KernelId, Module, Scalar};
 use ir_core::limits::MAX_INLINED_SIZE;
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
@@ -19,10 +21,17 @@ type Entry = unsafe extern "C" fn(words: *const u64, worker: &mut Worker) -> u64
 /// A launch that takes less than this is not worth waking other cores for.
 const WORTH_SHARING: Duration = Duration::from_micros(100);
 
+/// The steps that a conditional may compute for lanes that do not need them.
+const SELECTED_STEPS: usize = 12;
+/// A larger kernel would take too long to compile twice over.
+const LOCKSTEP_SIZE: usize = 5000;
+
 pub(super) struct Program {
     kernel: KernelCode,
     entry: Entry,
     scratch: Scratch,
+    /// The work-items in a bundle.
+    width: usize,
     /// The time that one core took for a work-item in the last launch.
     item_seconds: f64,
     _compiler: Compiler,
@@ -48,9 +57,14 @@ enum Notice {
 impl Program {
     pub(super) fn new(module: &Module) -> Result<Self, Failure> {
         let mut kernel = KernelCode::new(module, DeviceLimits::CPU.local_memory)?;
-        let mut code = inlined(&mut kernel)?;
+        let mut code = elementary::expand(inlined(&mut kernel)?);
         simplify(&mut code, None);
-        let (mut code, scratch) = work_items::loop_over_items(code, &kernel);
+        while select_short_branches(&mut code, SELECTED_STEPS) {
+            simplify(&mut code, None);
+        }
+        let is_narrow = module.kernels[KernelId(0)].geometry.is_some_and(|it| (it.group[0] as usize) < LANES);
+        let width = if is_narrow || kernel.prints() || size(&code) > LOCKSTEP_SIZE { 1 } else { LANES };
+        let (mut code, scratch) = group::loop_over_items(code, &kernel, width);
         simplify(&mut code, None);
         let mut compiler = Compiler::new()?;
         let address = compiler.compile(signature(compiler.c_convention(), 2, 1), |builder, constants| {
@@ -60,7 +74,7 @@ impl Program {
         })?;
         // SAFETY: the function was given the signature of an entry.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-        Ok(Self { kernel, entry, scratch, item_seconds: f64::INFINITY, _compiler: compiler })
+        Ok(Self { kernel, entry, scratch, width, item_seconds: f64::INFINITY, _compiler: compiler })
     }
 
     /// `args` hold the addresses of buffers that suit the kernel's facts.
@@ -71,8 +85,9 @@ impl Program {
         words[SIZE..][..3].copy_from_slice(&geometry.group.map(u64::from));
         words[GROUPS..][..3].copy_from_slice(&groups);
         words.extend(args.iter().zip(&self.kernel.leads).map(|(&arg, lead)| if arg == 0 { 0 } else { arg + lead }));
-        let bytes = self.scratch.local
-            + self.scratch.private * if self.kernel.synchronizes { geometry.group_size() } else { 1 };
+        let bundles = Geometry { items: geometry.group, group: [self.width as u32, 1, 1] }.groups();
+        let alive = if self.kernel.synchronizes { bundles.into_iter().map(u64::from).product() } else { 1 };
+        let bytes = self.scratch.local + self.scratch.bundle * alive;
 
         let mut prints = Prints::default();
         let is_brief = self.item_seconds * items < WORTH_SHARING.as_secs_f64();
@@ -156,6 +171,7 @@ struct Kernel {
 impl Dialect for Kernel {
     fn step(&mut self, out: &mut Translator, step: &Step) -> Option<Value> {
         match step.action {
+            Action::Kernel(KernelAction::Id(..)) => return Some(out.ins().iconst(types::I32, 0)),
             Action::Kernel(KernelAction::Copy { to, from, bytes }) => copy(out, to, from, bytes),
             Action::Kernel(KernelAction::AtomicAdd { ty, place, value }) => {
                 let (address, value) = (out.address(ty, place), out.get(value));

@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{self, InstBuilder, StackSlotData, StackSlotKind, Val
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use ir_core::exec::Page;
-use ir_core::exec::code::{Action, Block, Callee, Catch, Code, Exit, HostAction, Kind, Reg, SiteId, Step};
+use ir_core::exec::code::{Action, Block, Callee, Catch, Code, Exit, HostAction, Kind, Reg, Service, SiteId, Step};
 use ir_core::exec::host::{Heap, object};
 use ir_core::ir::{BlockId, ClassId, Scalar};
 use std::collections::BTreeSet;
@@ -66,7 +66,17 @@ impl Dialect for Host<'_> {
     fn step(&mut self, out: &mut Translator, step: &Step) -> Option<Value> {
         let Action::Host(action) = &step.action else { return None };
         match *action {
-            HostAction::New { class, bytes } => return Some(self.allocate(out, class, bytes, step.site)),
+            HostAction::New { class, bytes } => {
+                let bytes = out.word(bytes.into());
+                return Some(self.allocate(out, class, None, bytes, step.site));
+            }
+            HostAction::Serve { service: Service::NewArray(class), ref args } => {
+                let length = out.bits(args[0]);
+                let elements = out.ins().imul_imm_u(length, i64::from(self.heap.element_size(class)));
+                let padded = out.ins().iadd_imm_u(elements, 2 * i64::from(object::HEADER) - 1);
+                let bytes = out.ins().band_imm_s(padded, -i64::from(object::HEADER));
+                return Some(self.allocate(out, class, Some(length), bytes, step.site));
+            }
             HostAction::BufferLoad { ty, buffer, offset } => {
                 let address = self.touch(out, buffer, offset, Page::Clean, step.site);
                 return Some(out.load(ty, address, 0));
@@ -183,13 +193,22 @@ impl Host<'_> {
         out.jump(catch.block);
     }
 
-    fn allocate(&self, out: &mut Translator, class: ClassId, bytes: u32, site: SiteId) -> Value {
+    fn allocate(
+        &self,
+        out: &mut Translator,
+        class: ClassId,
+        length: Option<Value>,
+        bytes: Value,
+        site: SiteId,
+    ) -> Value {
         let (origin, made) = (out.word(self.heap.origin()), out.builder.declare_var(types::I64));
         let [start, limit] =
             [object::CURSOR, object::LIMIT].map(|offset| out.load(Scalar::Long, origin, offset as i32));
-        let end = out.ins().iadd_imm_u(start, i64::from(bytes));
+        let end = out.ins().iadd(start, bytes);
         let is_full = out.ins().icmp(IntCC::UnsignedGreaterThan, end, limit);
         let (usual, after) = (out.rarely(is_full), out.builder.create_block());
+        let (arguments, count) = (out.word(self.arguments()), length.unwrap_or_else(|| out.word(0)));
+        out.store(Scalar::Long, arguments, 0, count);
         self.demand(out, Request::New(class), site);
         let served = read(out, self.arguments());
         out.builder.def_var(made, served);
@@ -199,6 +218,9 @@ impl Host<'_> {
         let class = out.ins().iconst(types::I32, i64::from(class.0));
         out.store(Scalar::Long, origin, object::CURSOR as i32, end);
         out.store(Scalar::Int, start, object::CLASS as i32, class);
+        if let Some(length) = length {
+            out.ins().istore32(MEMORY, length, start, object::LENGTH as i32);
+        }
         out.builder.def_var(made, start);
         out.ins().jump(after, &[]);
         out.builder.switch_to_block(after);

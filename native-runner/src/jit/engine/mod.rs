@@ -63,6 +63,7 @@ enum Request {
         service: Service,
         arity: usize,
     },
+    /// `(length)`
     New(ClassId),
     /// `(buffer, offset)`
     Touch {
@@ -191,7 +192,7 @@ impl Engine {
         let [first, second] = [0, 1].map(|index| self.arguments[index].get());
         let outcome = match request {
             Request::Serve { service, arity } => machine.serve(service, &self.arguments(arity)),
-            Request::New(class) => machine.allocate(class, 0),
+            Request::New(class) => machine.allocate(class, first),
             Request::Touch { writes } => machine.touch(first, second, writes).map(|_| 0),
             Request::Call(function) => machine.call(function, &self.arguments(self.arities[function])),
             Request::Pass => Err(Unwinding),

@@ -3,12 +3,14 @@
 pub(super) mod flow;
 pub(super) mod inline;
 mod objects;
+mod selects;
 mod simplify;
 pub(super) mod walk;
 
+pub(super) use selects::select_short_branches;
 pub(super) use simplify::simplify;
 
-use ir_core::exec::code::{Callee, Code, Exit};
+use ir_core::exec::code::{Block, Callee, Code, Exit};
 use ir_core::exec::host::Program;
 use ir_core::ir::FuncId;
 use std::collections::HashMap;
@@ -18,11 +20,14 @@ use std::rc::Rc;
 const ROUNDS: usize = 5;
 /// The size of a method that is worth optimising to see how small it gets, and of one that is then inlined.
 const CANDIDATE_SIZE: usize = 1200;
-const INLINED_SIZE: usize = 250;
+const INLINED_SIZE: usize = 300;
 /// The size at which a function takes no more.
-const GROWN_SIZE: usize = 6000;
+const GROWN_SIZE: usize = 4000;
 /// How far to follow a chain of calls.
 const DEPTH: usize = 12;
+
+/// The steps that a conditional may compute for nothing. They cost less than a rare misprediction.
+const SELECTED_STEPS: usize = 2;
 
 /// Optimises host code.
 #[derive(Default)]
@@ -46,6 +51,9 @@ impl Optimizer {
             } else if !has_inlined {
                 break;
             }
+        }
+        if self.depth == 0 && select_short_branches(code, SELECTED_STEPS) {
+            simplify(code, Some(&program.heap));
         }
     }
 
@@ -83,5 +91,6 @@ impl Optimizer {
 
 /// The steps and exits that are likely to run, and one for each block that is not.
 pub(super) fn size(code: &Code) -> usize {
-    code.blocks.values().map(|block| 1 + if block.is_cold { 0 } else { block.steps.len() }).sum()
+    let steps = |block: &Block| block.steps.iter().filter(|step| !walk::is_free(&step.action)).count();
+    code.blocks.values().map(|block| 1 + if block.is_cold { 0 } else { steps(block) }).sum()
 }

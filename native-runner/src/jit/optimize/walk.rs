@@ -1,7 +1,7 @@
 //! The registers and blocks that steps and exits mention.
 
 use ir_core::exec::code::{Action, Block, Callee, Exit, HostAction, KernelAction, Place, Reg, Violation};
-use ir_core::ir::BlockId;
+use ir_core::ir::{BinaryOp, BlockId};
 use smallvec::{SmallVec, smallvec};
 
 pub(in crate::jit) type Few<T> = SmallVec<[T; 4]>;
@@ -81,6 +81,22 @@ macro_rules! walks {
 
 walks!(operands, exit_operands, results, successors, iter);
 walks!(operands_mut, exit_operands_mut, results_mut, successors_mut, iter_mut, mut);
+
+/// Whether an action usually takes no instruction.
+pub(in crate::jit) fn is_free(action: &Action) -> bool {
+    matches!(action, Action::Constant(_) | Action::Move(_))
+}
+
+/// Whether an action may be done where it was not asked for.
+pub(in crate::jit) fn is_cheap_and_pure(action: &Action) -> bool {
+    match *action {
+        Action::Binary { op: BinaryOp::Div, ty, .. } => ty.is_floating(),
+        Action::Binary { op, .. } => op != BinaryOp::Rem,
+        Action::Math { op, .. } => op.is_exact(),
+        Action::Load { .. } | Action::Store { .. } | Action::Host(_) | Action::Kernel(_) => false,
+        _ => true,
+    }
+}
 
 /// The registers that a block writes, once for each write.
 pub(in crate::jit) fn definitions(block: &Block) -> impl Iterator<Item = Reg> {

@@ -1,14 +1,18 @@
 //! Register code to Cranelift's IR.
 
 mod arithmetic;
+mod bundle;
 mod half;
 
 use super::compiler::{Constants, signature};
+use super::lanes::{self, Shape};
 use super::optimize::flow;
+use bundle::{Ends, View};
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Type, Value, types};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, Variable};
 use ir_core::exec::code::{Action, Block, Code, Exit, Place, Reg, Step};
 use ir_core::ir::{BlockId, Scalar, Table};
+use smallvec::SmallVec;
 
 /// What host code and kernels each add to the translation.
 pub(super) trait Dialect {
@@ -27,7 +31,10 @@ pub(super) struct Translator<'a, 'f> {
     pub(super) blocks: Table<BlockId, ir::Block>,
     /// For each register that the garbage collector must see, where each of its values is also stored.
     pub(super) roots: Table<Reg, Option<(ir::StackSlot, i32)>>,
-    homes: Table<Reg, Home>,
+    homes: Table<Reg, SmallVec<[Home; 2]>>,
+    shapes: Table<Reg, Shape>,
+    ends: Table<Reg, Option<Ends>>,
+    view: View,
 }
 
 #[derive(Clone, Copy)]
@@ -48,12 +55,16 @@ impl<'a, 'f> Translator<'a, 'f> {
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let blocks = code.blocks.values().map(|_| builder.create_block()).collect();
-        let home = |(reg, &is_value): (Reg, &bool)| match is_value {
-            true => Home::Unwritten,
-            false => Home::Variable(builder.declare_var(type_of(code.kinds[reg].scalar()))),
+        let shapes = lanes::shapes(code);
+        let homes = |(reg, &is_value): (Reg, &bool)| {
+            let (parts, ty) = bundle::parts(code.kinds[reg].scalar(), shapes[reg]);
+            (0..parts)
+                .map(|_| if is_value { Home::Unwritten } else { Home::Variable(builder.declare_var(ty)) })
+                .collect()
         };
-        let homes = flow::values(code).iter().map(home).collect();
-        Self { builder, constants, code, blocks, roots: code.kinds.side(None), homes }
+        let (homes, roots, ends) =
+            (flow::values(code).iter().map(homes).collect(), code.kinds.side(None), code.kinds.side(None));
+        Self { builder, constants, code, blocks, roots, homes, shapes, ends, view: View::Lane(0) }
     }
 
     /// The machine function's own parameter, while still in the entry block.
@@ -71,21 +82,27 @@ impl<'a, 'f> Translator<'a, 'f> {
             block.steps.iter().for_each(|step| self.step(step, dialect));
             match block.exit {
                 Exit::Jump(next) => self.jump(next),
-                Exit::Branch { test, then, otherwise } => {
-                    let (test, then, otherwise) = (self.get(test), self.blocks[then], self.blocks[otherwise]);
-                    self.ins().brif(test, then, &[], otherwise, &[]);
-                }
+                Exit::Branch { test, then, otherwise } => self.branch(test, self.blocks[then], self.blocks[otherwise]),
                 _ => dialect.exit(self, block),
             }
         }
     }
 
     fn step(&mut self, step: &Step, dialect: &mut dyn Dialect) {
-        let value = match (step.to, &step.action) {
-            (Some(to), &Action::Constant(bits)) if matches!(self.homes[to], Home::Unwritten) => {
-                self.homes[to] = Home::Constant(bits);
-                None
+        match (step.to, &step.action) {
+            (Some(to), &Action::Constant(bits)) if self.is_value(to) => self.homes[to][0] = Home::Constant(bits),
+            _ if self.varies(step) => self.step_in_lanes(step, dialect),
+            _ => {
+                if let Some((to, value)) = step.to.zip(self.perform(step, dialect)) {
+                    self.set(to, value);
+                }
             }
+        }
+    }
+
+    /// Does a step in one lane, and gives its result.
+    fn perform(&mut self, step: &Step, dialect: &mut dyn Dialect) -> Option<Value> {
+        match (step.to, &step.action) {
             (_, &Action::Load { ty, place, .. }) => {
                 let address = self.address(ty, place);
                 Some(self.load(ty, address, 0))
@@ -97,9 +114,6 @@ impl<'a, 'f> Translator<'a, 'f> {
             }
             (_, Action::Host(_) | Action::Kernel(_)) => dialect.step(self, step),
             (to, action) => to.map(|to| self.compute(action, self.scalar(to))),
-        };
-        if let Some((to, value)) = step.to.zip(value) {
-            self.set(to, value);
         }
     }
 
@@ -111,8 +125,12 @@ impl<'a, 'f> Translator<'a, 'f> {
         self.code.kinds[reg].scalar()
     }
 
-    pub(super) fn get(&mut self, reg: Reg) -> Value {
-        match self.homes[reg] {
+    fn is_value(&self, reg: Reg) -> bool {
+        !matches!(self.homes[reg][0], Home::Variable(_))
+    }
+
+    fn part(&mut self, reg: Reg, part: usize) -> Value {
+        match self.homes[reg][part] {
             Home::Value(value) => value,
             Home::Variable(variable) => self.builder.use_var(variable),
             Home::Constant(bits) => self.constant(self.scalar(reg), bits),
@@ -121,19 +139,23 @@ impl<'a, 'f> Translator<'a, 'f> {
     }
 
     pub(super) fn known(&self, reg: Reg) -> Option<u64> {
-        match self.homes[reg] {
+        match self.homes[reg][0] {
             Home::Constant(bits) => Some(bits),
             _ => None,
         }
     }
 
     pub(super) fn set(&mut self, reg: Reg, value: Value) {
-        match self.homes[reg] {
-            Home::Variable(variable) => self.builder.def_var(variable, value),
-            _ => self.homes[reg] = Home::Value(value),
-        }
+        self.set_part(reg, 0, value);
         if let Some((slot, offset)) = self.roots[reg] {
             self.ins().stack_store(types::I64, value, slot, offset);
+        }
+    }
+
+    fn set_part(&mut self, reg: Reg, part: usize, value: Value) {
+        match self.homes[reg][part] {
+            Home::Variable(variable) => self.builder.def_var(variable, value),
+            _ => self.homes[reg][part] = Home::Value(value),
         }
     }
 
@@ -155,9 +177,9 @@ impl<'a, 'f> Translator<'a, 'f> {
         let value = self.get(reg);
         match self.scalar(reg) {
             Scalar::Long => value,
-            Scalar::Double => self.reinterpret(types::I64, value),
+            Scalar::Double => self.reinterpret(Scalar::Long, value),
             Scalar::Float => {
-                let bits = self.reinterpret(types::I32, value);
+                let bits = self.reinterpret(Scalar::Int, value);
                 self.ins().uextend(types::I64, bits)
             }
             _ => self.ins().sextend(types::I64, value),
@@ -173,6 +195,12 @@ impl<'a, 'f> Translator<'a, 'f> {
     }
 
     pub(super) fn address(&mut self, ty: Scalar, place: Place) -> Value {
+        if let (View::Lane(lane @ 1..), Some(spacing)) = (self.view, self.spacing(ty, place)) {
+            self.view = View::Lane(0);
+            let first = self.address(ty, place);
+            self.view = View::Lane(lane);
+            return self.ins().iadd_imm_s(first, lane as i64 * spacing);
+        }
         let mut address = self.get(place.base);
         if let Some(index) = place.index {
             let index = self.bits(index);
@@ -232,7 +260,13 @@ impl<'a, 'f> Translator<'a, 'f> {
         self.ins().return_(&[status]);
     }
 
-    fn reinterpret(&mut self, ty: Type, value: Value) -> Value {
+    /// The type of a scalar in the current view.
+    fn viewed(&self, ty: Scalar) -> Type {
+        if self.is_vector() { bundle::vector_of(ty) } else { type_of(ty) }
+    }
+
+    fn reinterpret(&mut self, ty: Scalar, value: Value) -> Value {
+        let ty = self.viewed(ty);
         self.ins().bitcast(ty, MemFlagsData::new(), value)
     }
 }
