@@ -2,6 +2,7 @@
 
 mod command_line;
 mod differential;
+mod engines;
 mod faults;
 mod golden;
 mod harness;

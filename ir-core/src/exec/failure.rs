@@ -114,9 +114,7 @@ impl Frame {
             }
             let is_marked = diagnostic.labels.iter().any(|label| label.span == caller.span);
             if shown < SHOWN_CALLS && caller.span != diagnostic.span && !is_marked {
-                let name =
-                    if callee.method.starts_with("lambda$") { "the lambda" } else { &format!("`{}`", callee.method) };
-                diagnostic = diagnostic.with_label(caller.span, format!("{name} is called from here"));
+                diagnostic = diagnostic.with_label(caller.span, format!("`{}` is called from here", callee.method));
                 shown += 1;
             }
             callee = caller;
