@@ -6,6 +6,7 @@ use ir_core::exec::{Buffer, Device, Failure, Launch};
 use ir_core::ir::{Const, FloatMode, Module, Op, Scalar};
 use ir_core::optimize::{Level, Options};
 use serde::Serialize;
+use std::fs::File;
 use std::time::{Duration, Instant};
 
 /// A kernel is repeated until it has run this often and this long, ...
@@ -34,7 +35,8 @@ pub fn measure(launch: &Launch, device: &mut dyn Device, options: &Options) -> R
     // The optimised kernel goes first, so that a fault is reported before unchecked code meets it.
     let optimized_ms = median_ms(launch, device, options)?;
     let literal_ms = median_ms(launch, device, &literal)?;
-    let mut exact = |options: &Options| launch.results(device, &Options { float: FloatMode::Exact, ..*options });
+    let mut exact =
+        |options: &Options| launch.results(device, &Options { float: FloatMode::Exact, ..*options }, take_turn);
     let agree = agree(launch, &exact(options)?, &exact(&literal)?);
     let kernel = launch.module.kernels[launch.kernel].name.clone();
     let speedup = if optimized_ms > 0.0 { literal_ms / optimized_ms } else { 1.0 };
@@ -44,9 +46,11 @@ pub fn measure(launch: &Launch, device: &mut dyn Device, options: &Options) -> R
 pub(crate) fn median_ms(launch: &Launch, device: &mut dyn Device, options: &Options) -> Result<f64, Failure> {
     let (mut warm, mut _turn) = (None, None);
     let mut enough = |times: &[f64]| match times {
-        [] => false,
+        [] => {
+            _turn = take_turn();
+            false
+        }
         [first] => {
-            _turn = Cache::of_user().and_then(|cache| cache.take_turn());
             warm = Some(Instant::now());
             *first > SLOW_MS
         }
@@ -58,6 +62,11 @@ pub(crate) fn median_ms(launch: &Launch, device: &mut dyn Device, options: &Opti
     let mut times = launch.time(device, options, &mut enough)?;
     let warm_up = usize::from(times.len() > 1);
     Ok(median(&mut times[warm_up..]))
+}
+
+/// A GPU slices its time among processes, so another one's kernel would count towards this one's.
+fn take_turn() -> Option<File> {
+    Cache::of_user()?.take_turn()
 }
 
 fn median(times: &mut [f64]) -> f64 {

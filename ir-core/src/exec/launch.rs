@@ -60,15 +60,18 @@ impl Launch {
     }
 
     /// As `run`, but the buffers stay as they are. Gives what the run made of those that the kernel may write.
-    pub fn results(
+    /// What `take_turn` gives is held while the kernel runs.
+    pub fn results<Turn>(
         &self,
         device: &mut dyn Device,
         options: &optimize::Options,
+        take_turn: impl Fn() -> Turn,
     ) -> Result<Vec<Option<Buffer>>, Failure> {
         let (module, mut written) = (self.prepared(device.limits(), Some(options))?, Vec::new());
         let mut copies: Vec<Buffer> = self.buffers.iter().map(Buffer::blank).collect();
         self.on_device(device, &module, &mut copies, &mut |ready| {
             written = self.buffers_where(ready.compiled, &|access| access.writes);
+            let _turn = take_turn();
             ready.run(&written).map(drop)
         })?;
         Ok(copies.into_iter().enumerate().map(|(number, copy)| written.contains(&number).then_some(copy)).collect())
@@ -87,16 +90,16 @@ impl Launch {
         self.on_device(device, &module, &mut copies, &mut |ready| {
             let read = self.buffers_where(ready.compiled, &|access| access.reads);
             let written = self.buffers_where(ready.compiled, &|access| access.writes);
-            loop {
+            let mut is_done = enough(&times);
+            while !is_done {
                 times.push(ready.device.time(ready.compiled.program, &ready.geometry, &ready.parameters)?);
                 ready.wait()?;
-                if enough(&times) {
-                    return Ok(());
-                }
-                for &number in written.iter().filter(|number| read.contains(number)) {
+                is_done = enough(&times);
+                for &number in written.iter().filter(|number| !is_done && read.contains(number)) {
                     ready.device.upload(ready.memories[number], 0, self.buffers[number].storage())?;
                 }
             }
+            Ok(())
         })?;
         Ok(times)
     }
