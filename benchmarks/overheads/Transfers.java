@@ -8,10 +8,9 @@ import jdk.incubator.code.Reflect;
 
 import static hat.KernelContext.GIX;
 
-/** Moves 1 GiB to the device and back, several times. Run it with --profile. */
+/** Moves 1 GiB to the device and back, as often as its argument says. Run it with --profile. */
 public class Transfers {
     static final int LENGTH = 1 << 28;
-    static final int ROUNDS = 4;
 
     @Reflect
     static void increment(S32Array values) {
@@ -26,7 +25,7 @@ public class Transfers {
     public static void main(String[] args) {
         var accelerator = new Accelerator(MethodHandles.lookup());
         var values = S32Array.create(accelerator, LENGTH);
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < Integer.parseInt(args[0]); round++) {
             for (int i = 0; i < LENGTH; i++) {
                 values.array(i, i + round);
             }

@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 HERE = pathlib.Path(__file__).parent
 GIB = 1 << 30
@@ -21,53 +23,67 @@ assert cuda.cuInit(0) == 0 and cuda.cuDevicePrimaryCtxRetain(ctypes.byref(contex
 """
 
 
-def main(milliner):
-    def java(path, *flags):
-        return [milliner, "run", "--device", "cuda", HERE / path, *flags]
+def main(milliner: str) -> None:
+    def java(path: str, *flags: str) -> list[str]:
+        return [milliner, "run", "--device", "cuda", str(HERE / path), *flags]
 
     small = java("../../examples/VectorAdd.java")
     bare, empty = [sys.executable, "-c", START_DRIVER], [sys.executable, "-c", "import ctypes"]
     driver_memory = run(bare).peak_bytes - run(empty).peak_bytes
     cold = run(small).seconds
-    rounds = [[run(command).seconds for command in (small, bare, empty)] for _ in range(7)]
+    rounds = [[run(command).seconds for command in (small, bare, empty)] for _ in range(5)]
     warm, with_driver, without_driver = map(statistics.median, zip(*rounds))
     rates = dict(line.split(": ") for line in run(java("Dispatches.java")).output.splitlines())
-    transfers = run(java("Transfers.java", "--profile"))
-    speeds = {line.split()[0]: line.split()[-1] for line in transfers.output.splitlines() if line}
-    upload, download = pinned_copy_speeds()
+    once, twice, often = (run(java("Transfers.java", "--profile", "--", str(rounds))) for rounds in (1, 2, 6))
+    pinned = pinned_copy_speeds()
 
     print("| What | Milliner | Bare driver |\n|---|---:|---:|")
     print(f"| Start to result, cache warm | {warm:.3f} s | {with_driver - without_driver:.3f} s |")
     print(f"| Start to result, cache cold | {cold:.3f} s | |")
     for name, rate in rates.items():
         print(f"| Dispatches a second, {name} | {int(rate):,} | |")
-    print(f"| Upload of 1 GiB | {speeds['upload']} GB/s | {upload:.1f} GB/s |")
-    print(f"| Download of 1 GiB | {speeds['download']} GB/s | {download:.1f} GB/s |")
-    print(f"| Peak memory beyond the buffers | {(transfers.peak_bytes - GIB) / 1e6:.0f} MB | {driver_memory / 1e6:.0f} MB |")
+    for stage, bare_speed in zip(["upload", "download"], pinned):
+        first, later = (GIB / 1e6 / ms for ms in (spent(once, stage), (spent(often, stage) - spent(twice, stage)) / 4))
+        print(f"| First {stage} of 1 GiB | {first:.1f} GB/s | |")
+        print(f"| Second {stage} | {GIB / 1e6 / (spent(twice, stage) - spent(once, stage)):.1f} GB/s | |")
+        print(f"| Each later {stage} | {later:.1f} GB/s | {bare_speed:.1f} GB/s |")
+    for cache, ran in [("cold", once), ("warm", often)]:
+        peak = f"{(ran.peak_bytes - GIB) / 1e6:.0f} MB | {driver_memory / 1e6:.0f} MB"
+        print(f"| Peak memory beyond the buffers, cache {cache} | {peak} |")
 
 
-class run:
-    """Runs a command to its end, and keeps its time, its peak memory and both its streams."""
-
-    def __init__(self, command):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self.output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        self.seconds, self.peak_bytes = time.perf_counter() - start, usage.ru_maxrss * 1024
-        if status != 0:
-            sys.exit(f"{command} failed:\n{self.output}")
+class Finished(NamedTuple):
+    seconds: float
+    peak_bytes: int
+    # Both streams.
+    output: str
 
 
-def pinned_copy_speeds():
+def run(command: list[str]) -> Finished:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"{command} failed:\n{output}")
+    return Finished(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+
+
+def spent(profiled: Finished, stage: str) -> float:
+    """The milliseconds in a row of `--profile`."""
+    return next(float(line.split()[2]) for line in profiled.output.splitlines() if line.startswith(stage))
+
+
+def pinned_copy_speeds() -> list[float]:
     """In GB/s, to the device and from it."""
     cuda = ctypes.CDLL("libcuda.so.1")
     context, host, device, size = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_size_t(GIB)
 
-    def seconds(function, *arguments):
+    def seconds(function: Callable[..., int], *arguments: object) -> float:
         start = time.perf_counter()
         if status := function(*arguments):
-            sys.exit(f"{function.__name__} failed with status {status}")
+            sys.exit(f"the CUDA driver failed with status {status}")
         return time.perf_counter() - start
 
     seconds(cuda.cuInit, 0)

@@ -159,7 +159,7 @@ impl Platform for Session {
             terminal::note(format!("running on {}", device.name()));
         }
         let profile = self.settings.profile.then(|| self.profile.clone());
-        Ok(Watched::wrap(device, self.settings.show_code.then_some(choice), profile))
+        Ok(Watched::wrap(device, choice, self.settings.show_code, profile))
     }
 
     fn environment(&mut self, name: &str) -> Option<String> {

@@ -11,8 +11,8 @@ use std::time::Instant;
 
 pub(super) struct Watched {
     device: Box<dyn Device>,
-    /// The kind of device, if its code is to be shown.
-    shows_code: Option<Choice>,
+    kind: Choice,
+    shows_code: bool,
     profile: Option<Profile>,
     sizes: HashMap<MemoryId, u64>,
     kernels: HashMap<ProgramId, String>,
@@ -21,20 +21,22 @@ pub(super) struct Watched {
 impl Watched {
     pub(super) fn wrap(
         device: Box<dyn Device>,
-        shows_code: Option<Choice>,
+        kind: Choice,
+        shows_code: bool,
         profile: Option<Profile>,
     ) -> Box<dyn Device> {
-        if shows_code.is_none() && profile.is_none() {
+        if !shows_code && profile.is_none() {
             return device;
         }
-        Box::new(Self { device, shows_code, profile, sizes: HashMap::new(), kernels: HashMap::new() })
+        Box::new(Self { device, kind, shows_code, profile, sizes: HashMap::new(), kernels: HashMap::new() })
     }
 
     fn timed<T>(&mut self, stage: Stage, bytes: usize, work: impl FnOnce(&mut dyn Device) -> T) -> T {
         let start = Instant::now();
         let outcome = work(&mut *self.device);
         if let Some(profile) = &self.profile {
-            profile.add(stage, start.elapsed(), bytes as u64);
+            // The `cpu` device works on the host's own copy, so nothing moves.
+            profile.add(stage, start.elapsed(), if self.kind == Choice::Cpu { 0 } else { bytes as u64 });
         }
         outcome
     }
@@ -77,7 +79,7 @@ impl Device for Watched {
     }
 
     fn compile(&mut self, module: &Module) -> Result<ProgramId, Failure> {
-        match self.shows_code {
+        match self.shows_code.then_some(self.kind) {
             Some(Choice::Cuda(_)) => terminal::tell(emit::emit(module, Target::Cuda)?.code),
             Some(Choice::OpenCl(_)) => terminal::tell(emit::emit(module, Target::OpenCl)?.code),
             Some(Choice::Auto | Choice::Cpu) => terminal::tell(text::print(module, text::Locations::Hidden)),

@@ -58,10 +58,11 @@ impl<D: Driver> Queue<D> {
 
     /// From the cache if it is there and the driver takes it.
     fn kernel(&self, code: &str, manifest: &KernelManifest) -> driver::Result<D::Kernel> {
-        let load = |binary: &[u8]| self.driver.load(binary, &manifest.symbol, manifest.dynamic_local_memory as u32);
         let properties = self.driver.properties();
         let for_any_group = properties.any_group_option.iter().filter(|_| matches!(manifest.grid, Grid::Range { .. }));
         let options: Vec<String> = manifest.compiler_options.iter().chain(for_any_group).cloned().collect();
+        let load =
+            |binary: &[u8]| self.driver.load(binary, &options, &manifest.symbol, manifest.dynamic_local_memory as u32);
         let key = Key::of([&properties.compiler, code].into_iter().chain(options.iter().map(String::as_str)));
         if let Some(kernel) = self.cache.as_ref().and_then(|cache| load(&cache.get(key)?).ok()) {
             return Ok(kernel);
@@ -122,7 +123,9 @@ impl<D: Driver> Device for Queue<D> {
     }
 
     fn allocate(&mut self, host: &mut [u8]) -> Result<MemoryId, DeviceError> {
-        let memory = self.driver.allocate(host.len() as u64)?;
+        let mut memory = self.driver.allocate(host.len() as u64)?;
+        // SAFETY: the host's copy stays until `free`.
+        unsafe { self.driver.mirror(&mut memory, host) };
         self.driver.clear(&memory, host.len() as u64)?;
         Ok(MemoryId(self.memories.insert(memory) as u32))
     }

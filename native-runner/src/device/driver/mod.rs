@@ -22,11 +22,17 @@ pub trait Driver {
     /// The device's binary for `code`.
     fn compile(&self, code: &str, options: &[String]) -> Result<Vec<u8>>;
 
-    /// `binary` must have come from [`Self::compile`] under the same [`Properties::compiler`].
-    fn load(&self, binary: &[u8], symbol: &str, dynamic_local_memory: u32) -> Result<Self::Kernel>;
+    /// `binary` must have come from [`Self::compile`] under the same `options` and [`Properties::compiler`].
+    fn load(&self, binary: &[u8], options: &[String], symbol: &str, dynamic_local_memory: u32) -> Result<Self::Kernel>;
 
     /// Memory with unspecified contents.
     fn allocate(&self, bytes: u64) -> Result<Self::Memory>;
+
+    /// Tells the driver of the host's copy of `memory`, which is the other end of most transfers.
+    ///
+    /// # Safety
+    /// `host` must stay allocated until `memory` is dropped.
+    unsafe fn mirror(&self, _memory: &mut Self::Memory, _host: &mut [u8]) {}
 
     /// A view of `bytes` of `memory`, at a multiple of [`Properties::part_alignment`].
     fn part(&self, memory: &Self::Memory, offset: u64, bytes: u64) -> Result<Self::Memory>;

@@ -110,10 +110,11 @@ impl Driver for OpenCl {
         Ok(program.get_binaries()?.into_iter().next().unwrap_or_default())
     }
 
-    fn load(&self, binary: &[u8], symbol: &str, _: u32) -> Result<Kernel> {
+    fn load(&self, binary: &[u8], options: &[String], symbol: &str, _: u32) -> Result<Kernel> {
         // SAFETY: the device belongs to the context.
         let program = unsafe { Program::create_from_binary(&self.context, &[self.device.id()], &[binary]) }?;
-        Ok(Kernel::create(&self.build(program, "")?, symbol)?)
+        // A binary may be intermediate code, which gets its registers only now.
+        Ok(Kernel::create(&self.build(program, &options.join(" "))?, symbol)?)
     }
 
     fn allocate(&self, size: u64) -> Result<Memory> {

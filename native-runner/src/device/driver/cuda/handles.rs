@@ -1,5 +1,6 @@
 //! Owners of the CUDA driver's objects.
 
+use super::mirror::Mirror;
 use crate::device::driver::{Error, Result, check_range};
 use cudarc::driver::sys::{CUevent_flags, CUfunction_attribute, CUresult};
 use cudarc::driver::{DriverError, result as api, sys};
@@ -128,6 +129,7 @@ pub struct Memory {
     allocation: Rc<OwnedMemory>,
     offset: u64,
     size: u64,
+    pub(super) mirror: Option<Mirror>,
 }
 
 impl Memory {
@@ -138,13 +140,15 @@ impl Memory {
             Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => {
                 Err(Error::OutOfMemory { wanted: size, available: api::mem_get_info()?.0 as u64 })
             }
-            address => Ok(Self { allocation: Rc::new(OwnedMemory { context, raw: address? }), offset: 0, size }),
+            address => {
+                Ok(Self { allocation: Rc::new(OwnedMemory { context, raw: address? }), offset: 0, size, mirror: None })
+            }
         }
     }
 
     pub(super) fn part(&self, offset: u64, size: u64) -> Result<Self> {
         check_range(self.size, offset, size)?;
-        Ok(Self { allocation: self.allocation.clone(), offset: self.offset + offset, size })
+        Ok(Self { allocation: self.allocation.clone(), offset: self.offset + offset, size, mirror: None })
     }
 
     pub fn address(&self) -> sys::CUdeviceptr {

@@ -1,6 +1,7 @@
 //! CUDA, through the driver API and NVRTC. Both libraries are loaded at run time.
 
 mod handles;
+mod mirror;
 pub mod nvrtc;
 mod staging;
 mod tensor_map;
@@ -13,6 +14,7 @@ use cudarc::driver::{DriverError, result as api, sys};
 use handles::{Context, Stream};
 use ir_core::emit::Target;
 use ir_core::ir::DeviceLimits;
+use mirror::Mirror;
 use nvrtc::Nvrtc;
 use smallvec::SmallVec;
 use staging::Staging;
@@ -27,6 +29,9 @@ const OLDEST_CUDA: u32 = 12;
 
 /// Many times what the host takes to submit two events and a launch.
 const PAUSE: Duration = Duration::from_micros(100);
+
+/// Copying this much aside costs less than waiting for the queue.
+const SMALL_UPLOAD: usize = 64 << 10;
 
 pub struct Cuda {
     properties: Properties,
@@ -94,12 +99,17 @@ impl Driver for Cuda {
         self.nvrtc.compile(code, self.architecture, options)
     }
 
-    fn load(&self, binary: &[u8], symbol: &str, dynamic_local_memory: u32) -> Result<Kernel> {
+    fn load(&self, binary: &[u8], _: &[String], symbol: &str, dynamic_local_memory: u32) -> Result<Kernel> {
         Kernel::load(self.context, binary, symbol, dynamic_local_memory)
     }
 
     fn allocate(&self, bytes: u64) -> Result<Memory> {
         Memory::allocate(self.context, bytes)
+    }
+
+    unsafe fn mirror(&self, memory: &mut Memory, host: &mut [u8]) {
+        // SAFETY: the caller's promise is the same.
+        memory.mirror = unsafe { Mirror::of(self.context, host) };
     }
 
     fn part(&self, memory: &Memory, offset: u64, bytes: u64) -> Result<Memory> {
@@ -114,18 +124,25 @@ impl Driver for Cuda {
 
     fn upload(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
         let address = self.address(memory, offset, bytes.len() as u64)?;
-        if Staging::pays_for(bytes.len()) {
-            self.wait()?;
-            // SAFETY: the range lies in a live allocation, which no queued command uses.
-            return unsafe { self.staging.upload(self.context, address, bytes) };
+        // SAFETY: the range lies in a live allocation. The driver has copied pageable memory when it returns, and
+        // pinned memory is waited for.
+        let queue = |bytes: &[u8]| Ok(unsafe { api::memcpy_htod_async(address, bytes, self.stream.raw()) }?);
+        match memory.mirror.as_ref().is_some_and(|mirror| mirror.pins(bytes)) {
+            true if bytes.len() <= SMALL_UPLOAD => queue(&Vec::from(bytes)),
+            true => queue(bytes).and_then(|()| self.wait()),
+            false if Staging::pays_for(bytes.len()) => {
+                self.wait()?;
+                // SAFETY: the range lies in a live allocation, which no queued command uses.
+                unsafe { self.staging.upload(self.context, address, bytes) }
+            }
+            false => queue(bytes),
         }
-        // SAFETY: the range lies in a live allocation, and the driver has copied pageable memory when it returns.
-        Ok(unsafe { api::memcpy_htod_async(address, bytes, self.stream.raw()) }?)
     }
 
     fn download(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()> {
         let address = self.address(memory, offset, bytes.len() as u64)?;
-        if Staging::pays_for(bytes.len()) {
+        let is_pinned = memory.mirror.as_ref().is_some_and(|mirror| mirror.pins(bytes));
+        if !is_pinned && Staging::pays_for(bytes.len()) {
             self.wait()?;
             // SAFETY: the range lies in a live allocation, which no queued command uses.
             return unsafe { self.staging.download(self.context, address, bytes) };

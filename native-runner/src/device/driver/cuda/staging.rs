@@ -18,12 +18,13 @@ const LEAST_PER_THREAD: usize = 4 * CHUNK;
 
 #[derive(Default)]
 pub(super) struct Staging {
-    lanes: RefCell<Vec<Lane>>,
+    /// A stream for each thread, and their slots in one allocation, since each allocation takes milliseconds.
+    lanes: RefCell<Option<(Vec<Stream>, Pinned)>>,
 }
 
-struct Lane {
-    stream: Stream,
-    slot: Pinned,
+struct Lane<'a> {
+    stream: &'a mut Stream,
+    slot: &'a mut [u8],
 }
 
 impl Staging {
@@ -35,7 +36,7 @@ impl Staging {
     /// `address` must start `bytes.len()` bytes of device memory that nothing else is using.
     pub(super) unsafe fn upload(&self, context: Context, address: sys::CUdeviceptr, bytes: &[u8]) -> Result<()> {
         self.spread(context, bytes.len(), bytes.chunks(CHUNK), |lane, offset, chunk| {
-            let slot = &mut lane.slot.bytes()[..chunk.len()];
+            let slot = &mut lane.slot[..chunk.len()];
             slot.copy_from_slice(chunk);
             // SAFETY: the caller vouches for the range, and the slot is left alone until the copy has ended.
             unsafe { api::memcpy_htod_async(address + offset, slot, lane.stream.raw()) }?;
@@ -47,7 +48,7 @@ impl Staging {
     /// As for [`Self::upload`].
     pub(super) unsafe fn download(&self, context: Context, address: sys::CUdeviceptr, bytes: &mut [u8]) -> Result<()> {
         self.spread(context, bytes.len(), bytes.chunks_mut(CHUNK), |lane, offset, chunk| {
-            let slot = &mut lane.slot.bytes()[..chunk.len()];
+            let slot = &mut lane.slot[..chunk.len()];
             // SAFETY: the caller vouches for the range, and the slot is left alone until the copy has ended.
             unsafe { api::memcpy_dtoh_async(slot, address + offset, lane.stream.raw()) }?;
             lane.stream.wait()?;
@@ -64,20 +65,25 @@ impl Staging {
         chunks: impl Iterator<Item = Chunk> + Send,
         transfer: impl Fn(&mut Lane, u64, Chunk) -> Result<()> + Sync,
     ) -> Result<()> {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = (length / LEAST_PER_THREAD).clamp(1, cores.min(MOST_THREADS));
         let mut lanes = self.lanes.borrow_mut();
-        while lanes.len() < threads {
-            lanes.push(Lane { stream: Stream::new(context)?, slot: Pinned::allocate(context, CHUNK)? });
-        }
+        let (streams, slots) = match &mut *lanes {
+            Some(lanes) => lanes,
+            none => {
+                let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+                let streams = (0..count).map(|_| Stream::new(context)).collect::<Result<_>>()?;
+                none.insert((streams, Pinned::allocate(context, count * CHUNK)?))
+            }
+        };
+        let lanes = streams.iter_mut().zip(slots.bytes().chunks_mut(CHUNK)).map(|(stream, slot)| Lane { stream, slot });
+        let lanes = lanes.take(length / LEAST_PER_THREAD);
         let queue = Mutex::new((0..).step_by(CHUNK).zip(chunks));
         let next = || queue.lock().expect("taking a chunk does not panic").next();
-        let drain = |lane: &mut Lane| {
+        let drain = |mut lane: Lane| {
             context.enter()?;
-            std::iter::from_fn(next).try_for_each(|(offset, chunk)| transfer(lane, offset, chunk))
+            std::iter::from_fn(next).try_for_each(|(offset, chunk)| transfer(&mut lane, offset, chunk))
         };
         thread::scope(|scope| {
-            let workers: Vec<_> = lanes[..threads].iter_mut().map(|lane| scope.spawn(|| drain(lane))).collect();
+            let workers: Vec<_> = lanes.map(|lane| scope.spawn(move || drain(lane))).collect();
             workers.into_iter().try_for_each(|worker| worker.join().expect("a transfer does not panic"))
         })
     }
