@@ -8,9 +8,12 @@ import json
 import math
 import pathlib
 import sys
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
+
+Json = dict[str, Any]
 
 TYPES = {
     "boolean": "?", "byte": "i1", "short": "i2", "char": "u2", "int": "i4", "long": "i8",
@@ -18,14 +21,14 @@ TYPES = {
 }  # fmt: skip
 
 
-def main(code_path, manifest_path):
+def main(code_path: str, manifest_path: str) -> None:
     [manifest] = json.loads(pathlib.Path(manifest_path).read_text())
     a, b, total = np.arange(1000, dtype="f4"), np.full(1000, 0.5, "f4"), np.zeros(1000, "f4")
     launch(pathlib.Path(code_path).read_text(), manifest, [len(total)], a=a, b=b, sum=total)
     print(*total[:3], "...", total[-1])
 
 
-def launch(code, manifest, items, **arguments):
+def launch(code: str, manifest: Json, items: list[int], **arguments: Any) -> None:
     """Runs `items` work-items along each axis. The arrays among `arguments` get what the kernel writes."""
     if manifest["version"] != 1:
         raise ValueError(f"unknown manifest version {manifest['version']}")
@@ -33,7 +36,7 @@ def launch(code, manifest, items, **arguments):
     queue = cl.CommandQueue(context)
     program = cl.Program(context, code).build(manifest["compilerOptions"])
 
-    def on_device(image):
+    def on_device(image: np.ndarray) -> cl.Buffer:
         return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=image)
 
     values, outputs, report = [], [], None
@@ -65,7 +68,7 @@ def launch(code, manifest, items, **arguments):
         cl.enqueue_copy(queue, array, buffer, src_offset=start)
 
 
-def pack(layout, array):
+def pack(layout: Json, array: np.ndarray) -> tuple[np.ndarray, int]:
     """The bytes of a buffer whose last member holds `array`, and where its elements start."""
     members = {member["name"]: member for member in layout["members"]}
     elements = layout["members"][-1]
@@ -78,7 +81,7 @@ def pack(layout, array):
     return image, start
 
 
-def grid(rule, items):
+def grid(rule: Json, items: list[int]) -> tuple[list[int], list[int]]:
     """The number of groups and their size, along each axis."""
     if rule["kind"] == "fixed":
         return rule["groups"], rule["group"]

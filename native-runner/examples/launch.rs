@@ -1,6 +1,8 @@
 //! Runs a Java kernel from Rust, on the best device present: `cargo run --example launch`.
 
+use ir_core::diagnostic::Diagnostic;
 use ir_core::driver::{self, Array, Input, Launch};
+use ir_core::exec::Failure;
 use ir_core::ir::Scalar;
 use ir_core::optimize;
 use ir_core::source::Sources;
@@ -14,25 +16,32 @@ const JAVA: &str = "
     }";
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("{:?}", scale(&[1.0, 2.0, 3.0], 2.5)?);
+    Ok(())
+}
+
+fn scale(values: &[f32], factor: f32) -> Result<Vec<f32>, Box<dyn Error>> {
     let mut sources = Sources::default();
     sources.add("Scale.java", JAVA);
     let (output, module) = driver::load(sources, &driver::Options::default());
-    let module = module.ok_or_else(|| output.diagnostics[0].render(&output.sources))?;
+    let render = |error: &Diagnostic| error.render(&output.sources);
+    let module = module.ok_or_else(|| output.diagnostics.iter().map(render).collect::<String>())?;
     let (kernel, _) = module.kernels.iter().next().ok_or("there is no kernel")?;
 
-    let values = Array { element: Scalar::Float, shape: vec![3], bytes: [1f32, 2., 3.].map(f32::to_le_bytes).concat() };
-    let arguments = vec![("values".into(), Input::Data(values)), ("factor".into(), Input::Text("2.5".into()))];
-    let bound = Launch { global: vec![3], arguments, ..Launch::default() }.bind(&module, kernel);
-    let bound = bound.map_err(|error| error.message)?;
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    let array = Array { element: Scalar::Float, shape: vec![values.len() as u64], bytes };
+    let arguments = vec![("values".into(), Input::Data(array)), ("factor".into(), Input::Text(factor.to_string()))];
+    let request = Launch { global: vec![values.len() as u32], arguments, ..Launch::default() };
+    let bound = request.bind(&module, kernel).map_err(|error| render(&error))?;
 
-    let mut device = device::open(Choice::Auto)?;
-    let ran = bound.allocate(module, kernel).and_then(|mut launch| {
-        launch.run(&mut *device, &optimize::Options::default())?;
-        bound.elements(&launch, "values").ok_or_else(|| unreachable!("`values` is a buffer"))
-    });
-    let scaled =
-        ran.map_err(|failure| failure.diagnostic().map_or_else(String::new, |it| it.render(&output.sources)))?;
-    let scaled: Vec<f32> = scaled.bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-    println!("{scaled:?} on {}", device.name());
-    Ok(())
+    let explain = |failure: Failure| failure.diagnostic().iter().map(render).collect::<String>();
+    let mut launch = bound.allocate(module, kernel).map_err(explain)?;
+    launch.run(&mut *device::open(Choice::Auto)?, &optimize::Options::default()).map_err(explain)?;
+    let scaled = bound.elements(&launch, "values").ok_or("`values` is no buffer")?;
+    Ok(scaled.bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+}
+
+#[test]
+fn it_scales() {
+    assert_eq!(scale(&[1.0, 2.0, 3.0], 2.5).unwrap(), [2.5, 5.0, 7.5]);
 }
