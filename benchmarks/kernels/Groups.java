@@ -128,3 +128,60 @@ interface Ints extends NonMappableIface {
     for (int k = 0; k <= 8; k++) sum += line.array(LIX() + k);
     out.array(GIX(), sum / 9f);
 }
+
+//! tiledField global=65536 local=256 xs=random:65536 out=zeros:65536
+@Reflect static void tiledField(F32Array xs, F32Array out) {
+    Floats tile = Floats.createLocal();
+    float own = xs.array(GIX()), sum = 0f;
+    for (int start = 0; start < GSX(); start += LSX()) {
+        tile.array(LIX(), xs.array(start + LIX()));
+        barrier();
+        for (int j = 0; j < LSX(); j++) sum += 1f / (float) Math.sqrt((tile.array(j) - own) * (tile.array(j) - own) + 0.1f);
+        barrier();
+    }
+    out.array(GIX(), sum);
+}
+
+//! strideThenTree global=262144 local=256 a=random:60000000 out=zeros:1024
+@Reflect static void strideThenTree(F32Array a, F32Array out) {
+    Floats sums = Floats.createLocal();
+    float own = 0f;
+    for (int i = GIX(); i < a.length(); i += GSX()) own += a.array(i);
+    sums.array(LIX(), own);
+    for (int s = LSX() / 2; s > 0; s /= 2) {
+        barrier();
+        if (LIX() < s) sums.array(LIX(), sums.array(LIX()) + sums.array(LIX() + s));
+    }
+    if (LIX() == 0) out.array(BIX(), sums.array(0));
+}
+
+//! firstLaneSums global=16777216 local=64 a=random:16777216 out=zeros:262144
+@Reflect static void firstLaneSums(F32Array a, F32Array out) {
+    Floats values = Floats.createLocal();
+    values.array(LIX(), a.array(GIX()));
+    barrier();
+    if (LIX() == 0) {
+        float sum = 0f;
+        for (int k = 0; k < LSX(); k++) sum += values.array(k);
+        out.array(BIX(), sum);
+    }
+}
+
+//! treeInBuffer global=33554432 local=256 a=random:33554432
+@Reflect static void treeInBuffer(S32Array a) {
+    for (int s = LSX() / 2; s > 0; s /= 2) {
+        if (LIX() < s) a.array(GIX(), a.array(GIX()) + a.array(GIX() + s));
+        barrier();
+    }
+}
+
+//! tiledStencil global=6400,6400 local=16,16 a=random:40985604 out=zeros:40960000
+@Reflect static void tiledStencil(F32Array a, F32Array out) {
+    Floats tile = Floats.createLocal();
+    for (int i = LIY() * 16 + LIX(); i < 18 * 18; i += 256) {
+        tile.array(i, a.array((BIY() * 16 + i / 18) * (GSX() + 2) + BIX() * 16 + i % 18));
+    }
+    barrier();
+    int at = (LIY() + 1) * 18 + LIX() + 1;
+    out.array(GIY() * GSX() + GIX(), tile.array(at - 1) + tile.array(at + 1) + tile.array(at - 18) + tile.array(at + 18));
+}

@@ -143,3 +143,82 @@ interface Doubles extends Buffer {
     for (int k = start; k < end; k++) sum += values.array(k) * x.array(columns.array(k) & 65535);
     out.array(GIX(), sum);
 }
+
+//! softmaxInPlace global=100000 a=random:50000000 n=500
+@Reflect static void softmaxInPlace(F32Array a, int n) {
+    int start = GIX() * n;
+    float largest = a.array(start), sum = 0f;
+    for (int j = 1; j < n; j++) {
+        if (a.array(start + j) > largest) largest = a.array(start + j);
+    }
+    for (int j = 0; j < n; j++) {
+        a.array(start + j, (float) Math.exp(a.array(start + j) - largest));
+        sum += a.array(start + j);
+    }
+    for (int j = 0; j < n; j++) a.array(start + j, a.array(start + j) / sum);
+}
+
+//! rowScan global=40000 a=random:40000000 out=zeros:40000000 n=1000
+@Reflect static void rowScan(F32Array a, F32Array out, int n) {
+    float total = 0f;
+    for (int j = 0; j < n; j++) {
+        total += a.array(GIX() * n + j);
+        out.array(GIX() * n + j, total);
+    }
+}
+
+//! shortRows global=2000000 a=random:48000000 out=zeros:48000000 n=24
+@Reflect static void shortRows(F32Array a, F32Array out, int n) {
+    float sum = 0f;
+    for (int j = 0; j < n; j++) sum += a.array(GIX() * n + j);
+    for (int j = 0; j < n; j++) out.array(GIX() * n + j, a.array(GIX() * n + j) / sum);
+}
+
+//! lowerProduct global=1500,1500 a=random:2250000 b=random:2250000 c=zeros:2250000 n=1500
+@Reflect static void lowerProduct(F32Array a, F32Array b, F32Array c, int n) {
+    int row = GIX(), column = GIY();
+    float sum = 0f;
+    for (int k = 0; k <= row; k++) sum += a.array(row * n + k) * b.array(k * n + column);
+    c.array(row * n + column, sum);
+}
+
+//! thinProduct global=100000,8 a=random:25600000 b=random:2048 c=zeros:800000 depth=256
+@Reflect static void thinProduct(F32Array a, F32Array b, F32Array c, int depth) {
+    float sum = 0f;
+    for (int k = 0; k < depth; k++) sum += a.array(GIX() * depth + k) * b.array(k * 8 + GIY());
+    c.array(GIX() * 8 + GIY(), sum);
+}
+
+//! shallowProduct global=4096,4096 a=random:131072 b=random:131072 c=zeros:16777216 depth=32
+@Reflect static void shallowProduct(F32Array a, F32Array b, F32Array c, int depth) {
+    float sum = 0f;
+    for (int k = 0; k < depth; k++) sum += a.array(GIY() * depth + k) * b.array(GIX() * depth + k);
+    c.array(GIY() * GSX() + GIX(), sum);
+}
+
+//! fourier global=16384 signal=random:16384 re=zeros:16384 im=zeros:16384 n=16384
+@Reflect static void fourier(F32Array signal, F32Array re, F32Array im, int n) {
+    float real = 0f, imaginary = 0f;
+    for (int t = 0; t < n; t++) {
+        float angle = -6.2831855f * (GIX() * t % n) / n;
+        real += signal.array(t) * (float) Math.cos(angle);
+        imaginary += signal.array(t) * (float) Math.sin(angle);
+    }
+    re.array(GIX(), real);
+    im.array(GIX(), imaginary);
+}
+
+//! forces global=20000 xs=random:20000 ys=random:20000 out=zeros:40000
+@Reflect static void forces(F32Array xs, F32Array ys, F32Array out) {
+    int i = GIX();
+    float fx = 0f, fy = 0f;
+    for (int j = 0; j < xs.length(); j++) {
+        if (j == i) continue;
+        float dx = xs.array(j) - xs.array(i), dy = ys.array(j) - ys.array(i);
+        float distance = (float) Math.sqrt(dx * dx + dy * dy + 0.01f);
+        fx += dx / (distance * distance * distance);
+        fy += dy / (distance * distance * distance);
+    }
+    out.array(2 * i, fx);
+    out.array(2 * i + 1, fy);
+}

@@ -100,3 +100,28 @@ interface Bytes extends Buffer {
     }
     out.array((feature * n + y) * n + x, Math.max(sum, 0f));
 }
+
+//! tallFilter global=6000,6000 a=random:36384000 taps=random:65 out=zeros:36000000
+@Reflect static void tallFilter(F32Array a, F32Array taps, F32Array out) {
+    float sum = 0f;
+    for (int k = 0; k < taps.length(); k++) sum += a.array((GIY() + k) * GSX() + GIX()) * taps.array(k);
+    out.array(GIY() * GSX() + GIX(), sum);
+}
+
+//! swapBoards global=36000000 control=zeros:2 cells=random:72000000 width=6000
+@Reflect static void swapBoards(S32Array control, Bytes cells, int width) {
+    int x = GIX() % width, y = GIX() / width, from = control.array(0), to = GSX() - from;
+    if (x > 0 && y > 0 && x < width - 1 && y < width - 1) {
+        int count = 0;
+        for (int dy = -1; dy <= 1; dy++) {
+            for (int dx = -1; dx <= 1; dx++) count += cells.array(from + (y + dy) * width + x + dx) & 1;
+        }
+        cells.array(to + GIX(), (byte) (count == 3 ? 1 : 0));
+    }
+}
+
+//! enlarge global=8000,6000 a=random:12010000 out=zeros:48000000
+@Reflect static void enlarge(F32Array a, F32Array out) {
+    int at = GIY() / 2 * 4000 + GIX() / 2;
+    out.array(GIY() * GSX() + GIX(), 0.5f * (a.array(at) + a.array(at + GIX() % 2)));
+}

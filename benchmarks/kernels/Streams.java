@@ -129,3 +129,44 @@ interface Particles extends Buffer {
     int x = GIX() % w, y = GIX() / w % h, z = GIX() / (w * h);
     out.array((z * w + x) * h + y, a.array(GIX()));
 }
+
+//! addFours global=12000000 a=random:48000000 b=random:48000000 out=zeros:48000000
+@Reflect static void addFours(F32ArrayPadded a, F32ArrayPadded b, F32ArrayPadded out) {
+    out.storeFloat4View(Float4.add(a.float4View(4 * GIX()), b.float4View(4 * GIX())), 4 * GIX());
+}
+
+//! scatter global=33554432 a=random:33554432 out=zeros:33554432
+@Reflect static void scatter(F32Array a, F32Array out) {
+    out.array(GIX() ^ 21, a.array(GIX()));
+}
+
+//! turnInPlace global=6000,6000 a=random:36000000 n=6000
+@Reflect static void turnInPlace(F32Array a, int n) {
+    int x = GIX(), y = GIY();
+    if (x < y) {
+        float held = a.array(y * n + x);
+        a.array(y * n + x, a.array(x * n + y));
+        a.array(x * n + y, held);
+    }
+}
+
+//! planes global=16000000 rgb=random:48000000 out=zeros:48000000
+@Reflect static void planes(Bytes rgb, F32Array out) {
+    for (int c = 0; c < 3; c++) out.array(c * GSX() + GIX(), (rgb.array(3 * GIX() + c) & 255) / 255f);
+}
+
+//! channels global=2000,2000,3 local=16,16,1 a=random:12000000 out=zeros:12000000
+@Reflect static void channels(F32Array a, F32Array out) {
+    int at = (GIY() * GSX() + GIX()) * 3 + GIZ();
+    out.array(at, a.array(at) * (GIZ() + 1));
+}
+
+//! noise global=4000000 out=zeros:4000000 rounds=200
+@Reflect static void noise(S32Array out, int rounds) {
+    int state = GIX() + 1, inside = 0;
+    for (int k = 0; k < rounds; k++) {
+        state = state * 1664525 + 1013904223;
+        if ((state >>> 8) % 1000 < 785) inside++;
+    }
+    out.array(GIX(), inside);
+}

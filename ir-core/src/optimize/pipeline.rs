@@ -98,9 +98,11 @@ impl<'a> Pipeline<'a> {
             }
         }
         if self.module.kernels[kernel].facts.as_ref().is_some_and(|facts| facts.device.is_gpu) {
+            self.on_loops(kernel, "speculate", scalar::speculate);
             self.on_kernel(kernel, "reshape", mapping::reshape);
             self.on_loops(kernel, "hoist", scalar::hoist);
             self.on_kernel(kernel, "map", mapping::map);
+            self.on_loops(kernel, "unroll", scalar::unroll_rows);
             self.on_loops(kernel, "widen", vector::widen_loops);
             self.on_kernel(kernel, "vectorise", vector::vectorise);
             self.on_loops(kernel, "prefetch", mapping::prefetch);

@@ -3,7 +3,7 @@
 use super::scalar::{Setting, simplify};
 use super::{Options, Remark};
 use crate::analysis::{IdRanges, Numbers};
-use crate::ir::{Argument, DeviceLimits, Function, Geometry, Kernel, Layout, LayoutId, Table, Value};
+use crate::ir::{Argument, DeviceLimits, Function, Geometry, Kernel, Layout, LayoutId, Pointee, Table, Type, Value};
 use crate::span::Span;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -44,6 +44,12 @@ impl<'m> Unit<'m> {
 
     pub(super) fn numbers(&self) -> Numbers<'m> {
         Numbers::of(self.function, self.layouts, self.ids())
+    }
+
+    /// The bytes in the buffer parameter `root`.
+    pub(super) fn buffer_bytes(&self, root: Value) -> Option<u64> {
+        let Type::Ptr { pointee: Pointee::Struct { layout }, .. } = self.function.type_of(root) else { return None };
+        Some(self.layouts[layout].total_size(self.sizes(root)?, self.layouts))
     }
 
     /// The size members of the buffer parameter `root`.

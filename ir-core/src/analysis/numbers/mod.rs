@@ -10,7 +10,7 @@ mod conditions;
 use super::{Affine, Interval};
 use crate::ir::{
     Axis, Check, CompareOp, Const, CoreOp, Function, Geometry, GpuOp, IdKind, Inst, JavaOp, Layout, LayoutId, Op,
-    Pointee, Region, Table, Type, Value,
+    Pointee, Region, Space, Table, Type, Value,
 };
 use alloc::vec::Vec;
 use conditions::{Assumption, Condition};
@@ -304,6 +304,14 @@ impl<'m> Numbers<'m> {
     pub(crate) fn element(&self, function: &Function, base: Value, index: Value) -> Option<Address> {
         let Type::Ptr { pointee, .. } = function.type_of(base) else { return None };
         self.address(base)?.moved(pointee.size(self.layouts).try_into().ok()?, &self.form(index))
+    }
+
+    /// The bytes from an aligned address to `root`, a kernel's parameter or an allocation.
+    pub(crate) fn lead(&self, function: &Function, root: Value) -> i64 {
+        match function.type_of(root) {
+            Type::Ptr { space: Space::Global, pointee: Pointee::Struct { layout } } => self.layouts[layout].lead.into(),
+            _ => 0,
+        }
     }
 
     /// The member of the struct `root` that starts at `offset` and holds `element`s.

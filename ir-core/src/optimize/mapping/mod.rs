@@ -17,15 +17,14 @@ mod survey;
 
 pub(super) use fit::fit;
 pub(super) use groups::prefetch;
-pub(super) use survey::lead;
 
 use super::unit::Unit;
 use crate::analysis::{is_barrier, is_shuffle};
-use crate::ir::{Function, Space, Type};
+use crate::ir::{Function, GpuOp, Op, Space, Type};
 
 /// Rewrites the ids in the terms that the mapping varies, and gives the range any further axes that it hides.
 pub(super) fn reshape(unit: &mut Unit) {
-    let Some(geometry) = unit.geometry() else { return };
+    let Some(geometry) = unit.geometry().filter(|_| !prints(unit.function)) else { return };
     if !items_meet(unit.function) {
         ids::use_only_global_ids(unit.function, geometry);
         unit.simplify();
@@ -39,6 +38,11 @@ pub(super) fn reshape(unit: &mut Unit) {
 /// Follows [`reshape`].
 pub(super) fn map(unit: &mut Unit) {
     let Some(geometry) = unit.geometry().filter(|geometry| geometry.item_count() > 0) else { return };
+    if prints(unit.function) {
+        return unit
+            .remarks
+            .declined(unit.function.span, "one work-item to a thread, so that what each prints stays together");
+    }
     if unit.function.nested().any(&mut is_shuffle) {
         return;
     }
@@ -57,4 +61,8 @@ fn items_meet(function: &Function) -> bool {
                 .result
                 .is_some_and(|result| matches!(function.type_of(result), Type::Ptr { space: Space::Local, .. }))
     })
+}
+
+fn prints(function: &Function) -> bool {
+    function.nested().any(&mut |inst| matches!(inst.op, Op::Gpu(GpuOp::Print { .. })))
 }

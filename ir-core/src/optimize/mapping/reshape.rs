@@ -10,6 +10,9 @@ use alloc::format;
 /// Below this, a row is too short to be worth an axis.
 const MIN_ROW: i64 = 8;
 
+/// A range with new axes must be one whose threads an `int` can number.
+pub(super) const MAX_ITEMS: u64 = 1 << 30;
+
 pub(crate) fn reshape(unit: &mut Unit) {
     while let Some(axis) = unit.geometry().and_then(|geometry| geometry.items.iter().position(|&count| count == 1)) {
         let free = Axis::ALL[axis];
@@ -29,7 +32,11 @@ fn set_items(unit: &mut Unit, axis: Axis, count: i64) {
 /// Where an id is divided by a constant, as in `x = i % width`, moves the quotient to the unused axis `free`.
 /// Returns the number of rows.
 fn split_id(unit: &mut Unit, free: Axis) -> Option<i64> {
-    let (numbers, ids, items) = (unit.numbers(), global_ids(unit.function), unit.geometry()?.items);
+    let (numbers, ids, items) = (
+        unit.numbers(),
+        global_ids(unit.function),
+        unit.geometry().filter(|geometry| geometry.item_count() <= MAX_ITEMS)?.items,
+    );
     let mut found = None;
     unit.function.walk(&mut |inst| {
         if let Op::Java(JavaOp::Binary { op, lhs, rhs, .. }) = inst.op

@@ -4,6 +4,7 @@
 //! and repeats the code around them. So `for k { for j { c[j] += .. } }` becomes a work-item for each `j`.
 
 use super::ids::global_ids;
+use super::reshape::MAX_ITEMS;
 use crate::analysis::{
     Affine, Interval, Numbers, Reference, defined_in, defined_in_loops, escapes, gcd, has_other_effects, is_loop,
     outer_writes,
@@ -26,7 +27,7 @@ pub(super) fn spread_loops(unit: &mut Unit, free: Axis) -> Option<i64> {
     nest.find_loops(unit.function.nested(), 1);
     let (spans, indices): (Vec<_>, Vec<_>) = nest.loops.iter().map(|found| (found.inst.loc.span, found.index)).unzip();
     let first = *spans.first()?;
-    let trips = nest.independent_trips();
+    let trips = nest.independent_trips(MAX_ITEMS / unit.geometry()?.item_count().max(1));
     let trips =
         trips.map_err(|why| unit.remarks.declined(first, format!("its iterations stay in one thread: {why}"))).ok()?;
     rewrite(unit.function, &mut |builder, inst| match inst.op {
@@ -96,7 +97,7 @@ impl<'a> Nest<'a> {
     }
 
     /// The most iterations that a loop has, if each new work-item could take one of every loop.
-    fn independent_trips(&self) -> Result<i64, &'static str> {
+    fn independent_trips(&self, most: u64) -> Result<i64, &'static str> {
         let steppings = self.loops.iter().map(|found| self.stepping(found)).collect::<Result<Vec<_>, _>>()?;
         let (start, step, _) = &steppings[0];
         let trips = steppings.iter().map(|stepping| stepping.2).max().unwrap_or(0);
@@ -104,11 +105,11 @@ impl<'a> Nest<'a> {
             return Err("another loop that stores starts or steps differently");
         }
         let reach = self.numbers.range_of(start).plus(Interval::new(0, trips).scaled(*step));
-        if trips < 2 || !reach.within(Interval::of_type(Scalar::Int)) || trips > i32::MAX.into() {
+        if trips < 2 || !reach.within(Interval::of_type(Scalar::Int)) || trips > most.into() {
             return Err("it is too short or too long");
         }
         if has_other_effects(self.function.nested()) || self.loops.iter().any(|found| escapes(found.body)) {
-            return Err("it can end early, or the kernel prints or uses an atomic");
+            return Err("it can end early, or the kernel uses an atomic");
         }
         if self.loops.iter().any(|found| !outer_writes(found.body).is_empty()) {
             return Err("a variable carries a value from one iteration to the next");

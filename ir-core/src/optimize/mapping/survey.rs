@@ -3,9 +3,7 @@
 use crate::analysis::{
     Address, Dependence, Effect, Ids, Numbers, Reference, defined_in, effect, is_barrier, is_check, is_loop,
 };
-use crate::ir::{
-    Axis, CoreOp, Function, GpuOp, Inst, Layout, LayoutId, Op, Pointee, Region, Space, Table, Type, Value,
-};
+use crate::ir::{Axis, CoreOp, Function, GpuOp, Inst, Layout, LayoutId, Op, Region, Space, Table, Type, Value};
 use crate::optimize::counted::Counted;
 use crate::optimize::scalar::Setting;
 use crate::span::Span;
@@ -235,7 +233,13 @@ impl Surveyor<'_, '_> {
             if is_loop(inst) {
                 self.survey.loops = self.survey.loops | ids;
                 let counted = Counted::of(inst, &self.survey.numbers).map(|(counted, _)| counted);
-                inner.weight *= counted.map_or(GUESSED_TRIPS, |counted| counted.trips as f64);
+                let most = self
+                    .survey
+                    .numbers
+                    .trips(&inst.op)
+                    .map(|trips| trips.high)
+                    .filter(|&most| most < i32::MAX as i128 / 2);
+                inner.weight *= most.map_or(GUESSED_TRIPS, |most| most as f64);
                 self.indices.push(counted.map(|counted| counted.index));
                 if let Some(counted) = counted {
                     (inner.place, inner.inside) = (Place::Loop { counted, is_repeated: false }, defined_in(inst));
@@ -342,7 +346,7 @@ impl Surveyor<'_, '_> {
             (Place::Top, Some(_)) => Place::Top,
             _ => Place::Elsewhere,
         };
-        let lead = reference.root().map_or(0, |root| lead(self.function, self.layouts, root));
+        let lead = reference.root().map_or(0, |root| self.survey.numbers.lead(self.function, root));
         let size = reference.ty.bytes().max(1).into();
         Access {
             reference,
@@ -357,13 +361,5 @@ impl Surveyor<'_, '_> {
             statement: self.statement,
             loops: self.indices.iter().flatten().copied().collect(),
         }
-    }
-}
-
-/// The bytes from an aligned address to `root`, a parameter or an allocation.
-pub(crate) fn lead(function: &Function, layouts: &Table<LayoutId, Layout>, root: Value) -> i64 {
-    match function.type_of(root) {
-        Type::Ptr { space: Space::Global, pointee: Pointee::Struct { layout } } => layouts[layout].lead.into(),
-        _ => 0,
     }
 }

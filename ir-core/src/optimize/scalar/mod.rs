@@ -11,6 +11,7 @@ mod prove;
 mod registers;
 mod simplify;
 mod specialise;
+mod speculate;
 mod stores;
 mod unroll;
 
@@ -25,5 +26,6 @@ pub(super) use prove::{prove, remove_all_checks};
 pub(super) use registers::promote_arrays;
 pub(super) use simplify::{Setting, simplify};
 pub(super) use specialise::specialise;
+pub(super) use speculate::speculate;
 pub(super) use stores::remove_dead_stores;
-pub(super) use unroll::unroll;
+pub(super) use unroll::{unroll, unroll_rows};

@@ -1,11 +1,12 @@
-//! Records what the analyses prove: checks that cannot fail go, and arithmetic that cannot wrap is marked plain.
+//! Records what the analyses prove: checks that cannot fail go, arithmetic that cannot wrap is marked plain, and
+//! a vector access that is aligned says so.
 //!
 //! It moves nothing, so it suits the line-for-line translation too, and it follows calls.
 
-use crate::analysis::{Dependence, IdRanges, Ids, Interval, Numbers};
+use crate::analysis::{Dependence, IdRanges, Ids, Interval, Numbers, Reference};
 use crate::ir::{
-    Argument, BinaryOp, CoreOp, FuncId, Function, GpuOp, JavaOp, KernelId, Module, Op, Pointee, Region, Table, Type,
-    Value,
+    Argument, BinaryOp, CoreOp, FuncId, Function, GpuOp, JavaOp, KernelId, Module, Op, Pointee, Region, Space, Table,
+    Type, Value,
 };
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -60,6 +61,9 @@ pub(crate) fn prove(module: &mut Module, trust_subscripts: bool) {
         let function = &mut module.functions[id];
         if is_kernel {
             trust_uniform_barriers(function, &numbers);
+        }
+        if module.kernels.values().any(|kernel| kernel.function == id && kernel.facts.is_some()) {
+            mark_aligned(function, &numbers);
         }
         remove_checks(function, &needless);
         let subscripts = trust_subscripts.then(|| subscripts(function));
@@ -133,6 +137,25 @@ pub(crate) fn trust_uniform_barriers(function: &mut Function, numbers: &Numbers)
                 visit(body, &dependence, numbers);
             }
         }
+    });
+}
+
+/// Only a launch's buffers are known to be aligned.
+fn mark_aligned(kernel: &mut Function, numbers: &Numbers) {
+    kernel.edit_body(|function, body| {
+        body.walk_mut(&mut |inst| {
+            let vector = Reference::of(function, numbers, inst)
+                .filter(|own| own.space == Space::Global && own.ty.scalar().is_none());
+            if let (
+                Some(Reference { address: Some(address), ty, .. }),
+                Op::Gpu(GpuOp::Load { aligned, .. } | GpuOp::Store { aligned, .. }),
+            ) = (vector, &mut inst.op)
+            {
+                let start =
+                    numbers.alignment(&address.bytes) | (address.bytes.constant + numbers.lead(function, address.root));
+                *aligned |= ty.bytes().is_power_of_two() && start % i64::from(ty.bytes()) == 0;
+            }
+        })
     });
 }
 

@@ -1,13 +1,14 @@
 //! Unrolls short loops completely, which makes their indices constants.
 
 use super::simplify::evaluate;
-use crate::analysis::{Numbers, escapes, is_loop};
-use crate::ir::{Builder, Const, CoreOp, Function, GpuOp, Inst, Op, Region, Renaming, Space, Type, Value, Var};
+use crate::analysis::{Numbers, Reference, declared_label, escapes, is_loop};
+use crate::ir::{Builder, Const, CoreOp, Function, GpuOp, Inst, Label, Op, Region, Renaming, Space, Type, Value, Var};
 use crate::limits::MAX_UNROLLED_SIZE;
 use crate::optimize::counted::Counted;
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
 use alloc::format;
+use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 /// The most iterations, and the most ops that they may come to.
@@ -21,15 +22,58 @@ const USUAL: Budget = Budget { trips: 32, size: 1536 };
 /// Constant indices let a private array live in registers, which is worth more code.
 const WITH_PRIVATE_ARRAY: Budget = Budget { trips: 128, size: 4096 };
 
-/// Whether any loop was unrolled.
+/// A shorter row is a few wide accesses.
+const MIN_ROW: i64 = 8;
+
+/// Whether any loop was unrolled. On a GPU, a loop over a work-item's own row stays: threads may be able to share it.
 pub(crate) fn unroll(unit: &mut Unit) -> bool {
     let numbers = unit.numbers();
+    let rows = if unit.device.is_gpu { row_loops(unit.function, &numbers, unit.function.nested()) } else { Vec::new() };
+    unroll_where(unit, &numbers, &|label| !rows.contains(&label))
+}
+
+/// Unrolls the loops over rows that the mapping has left as they were.
+pub(crate) fn unroll_rows(unit: &mut Unit) -> bool {
+    let numbers = unit.numbers();
+    let rows = row_loops(unit.function, &numbers, unit.function.nested());
+    !rows.is_empty() && unroll_where(unit, &numbers, &|label| rows.contains(&label))
+}
+
+/// The outermost loops that step along a row of global memory, and use no other memory.
+fn row_loops(function: &Function, numbers: &Numbers, region: &Region) -> Vec<Label> {
+    let is_row_loop = |inst: &Inst| {
+        let Some((counted, body)) =
+            Counted::of(inst, numbers).filter(|(counted, _)| (MIN_ROW..=USUAL.trips).contains(&counted.trips))
+        else {
+            return false;
+        };
+        let walks_row = |reference: &Reference| {
+            let (size, terms) =
+                (i64::from(reference.ty.bytes()), reference.address.iter().flat_map(|address| &address.bytes.terms));
+            let nearest_row = terms.filter(|term| term.0 != counted.index).map(|term| term.1.abs()).min();
+            reference.stride(counted.index).abs() == size
+                && nearest_row.is_some_and(|bytes| bytes >= counted.trips * size)
+        };
+        let references = Reference::all(function, numbers, body);
+        references.iter().all(|reference| reference.space == Space::Global) && references.iter().any(walks_row)
+    };
+    let within = |inst: &Inst| match is_loop(inst) {
+        true => declared_label(&inst.op).filter(|_| is_row_loop(inst)).into_iter().collect(),
+        false => {
+            inst.op.regions().into_iter().flat_map(|inner| row_loops(function, numbers, inner)).collect::<Vec<_>>()
+        }
+    };
+    region.insts.iter().flat_map(within).collect()
+}
+
+fn unroll_where(unit: &mut Unit, numbers: &Numbers, is_chosen: &dyn Fn(Label) -> bool) -> bool {
     let mut room = MAX_UNROLLED_SIZE.saturating_sub(unit.function.nested().size());
     let mut changed = false;
     rewrite(unit.function, &mut |builder, inst| {
         let trips = match inst.op {
-            Op::Core(CoreOp::For { .. }) => Counted::of(&inst, &numbers).map(|(counted, _)| counted.trips),
-            Op::Core(CoreOp::While { .. }) => simulated_trips(builder, &inst, &numbers),
+            _ if !declared_label(&inst.op).is_some_and(is_chosen) => None,
+            Op::Core(CoreOp::For { .. }) => Counted::of(&inst, numbers).map(|(counted, _)| counted.trips),
+            Op::Core(CoreOp::While { .. }) => simulated_trips(builder, &inst, numbers),
             _ => None,
         };
         let Some(trips) = trips else { return builder.insts.push(inst) };
@@ -41,7 +85,7 @@ pub(crate) fn unroll(unit: &mut Unit) -> bool {
         }
         (room, changed) = (room - size, true);
         unit.remarks.applied(inst.loc.span, format!("unrolled all {trips} iterations"));
-        expand(builder, &inst, trips, &numbers);
+        expand(builder, &inst, trips, numbers);
     });
     changed
 }

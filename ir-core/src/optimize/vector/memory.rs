@@ -4,10 +4,7 @@
 
 use super::WIDEST;
 use crate::analysis::{Effect, Interval, Numbers, Reference, Terms, effect};
-use crate::ir::{
-    BinaryOp, Builder, Function, GpuOp, Inst, Layout, LayoutId, Op, Pointee, Region, Scalar, Space, Table, Type, Value,
-};
-use crate::optimize::mapping::lead;
+use crate::ir::{BinaryOp, Builder, Function, GpuOp, Inst, Op, Pointee, Region, Scalar, Space, Type, Value};
 use crate::optimize::unit::{Remarks, Unit};
 use crate::sort;
 use alloc::format;
@@ -26,7 +23,6 @@ fn pointee(function: &Function, pointer: Value) -> Option<Pointee> {
 
 pub(super) struct Merger<'m> {
     pub(super) numbers: Numbers<'m>,
-    layouts: &'m Table<LayoutId, Layout>,
     /// The bytes from its root at which each load may start.
     reach: HashMap<Value, Interval>,
     /// The bytes in each root.
@@ -81,12 +77,8 @@ impl<'m> Merger<'m> {
             }
             _ => {}
         });
-        for &root in &function.params {
-            if let (Some(Pointee::Struct { layout }), Some(known)) = (pointee(function, root), unit.sizes(root)) {
-                sizes.insert(root, layouts[layout].total_size(known, layouts));
-            }
-        }
-        Self { numbers, layouts, reach, sizes, stores: false }
+        sizes.extend(function.params.iter().filter_map(|&root| Some((root, unit.buffer_bytes(root)?))));
+        Self { numbers, reach, sizes, stores: false }
     }
 
     pub(super) fn merge_accesses(&mut self, unit: &mut Unit) {
@@ -191,7 +183,7 @@ impl<'m> Merger<'m> {
             reference.ty.scalar().filter(|&scalar| scalar != Scalar::Bool && reference.space != Space::Private)?;
         let address = reference.address.as_ref()?;
         let width = self.numbers.alignment(&address.bytes).min(WIDEST);
-        let start = address.bytes.constant + lead(function, self.layouts, address.root);
+        let start = address.bytes.constant + self.numbers.lead(function, address.root);
         let key = (address.root, address.bytes.terms.clone(), element, start.div_euclid(width));
         (start % i64::from(element.size()) == 0).then_some((key, width, start.rem_euclid(width)))
     }

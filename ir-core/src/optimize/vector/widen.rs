@@ -5,7 +5,6 @@ use super::arithmetic::Kind;
 use crate::analysis::{Reference, gcd, has_other_effects, is_loop};
 use crate::ir::{BinaryOp, CoreOp, Op, Space};
 use crate::optimize::counted::{Counted, count, request_unrolling};
-use crate::optimize::mapping::lead;
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
 use alloc::format;
@@ -23,7 +22,7 @@ const MAX_FACTOR: i64 = 64;
 const BYTES_IN_FLIGHT: u64 = 32 << 10;
 
 pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
-    let (numbers, layouts) = (unit.numbers(), unit.layouts);
+    let numbers = unit.numbers();
     let gathers = unit.device.cuda_arch.is_some();
     let threads =
         unit.geometry().map_or(0, |geometry| geometry.item_count()) / u64::from(unit.device.compute_units.max(1));
@@ -41,7 +40,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
             let first =
                 address.bytes.filtered(|atom, _| atom != counted.index).plus(factor, &numbers.form(counted.start))?;
             (numbers.alignment(&first) >= WIDEST)
-                .then(|| (stride, first.constant + lead(builder.function, layouts, address.root)))
+                .then(|| (stride, first.constant + numbers.lead(builder.function, address.root)))
         };
         let references: Vec<_> =
             body.insts.iter().filter_map(|inner| Reference::of(builder.function, &numbers, inner)).collect();

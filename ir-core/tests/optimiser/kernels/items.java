@@ -53,3 +53,10 @@
 @Reflect static void gather(F32Array a, S32Array at, F32Array out, int mask) {
     out.array(GIX(), a.array(at.array(GIX()) & mask));
 }
+
+//! chatty global=8192 out=zeros:8192
+//? map: what each prints stays together
+@Reflect static void chatty(S32Array out) {
+    if (GIX() < 2) System.out.println(GIX());
+    out.array(GIX(), 1);
+}

@@ -3,6 +3,9 @@
 //! rowTotals global=301 a=random:21070 out=random:301 n=70
 //+ map: shared among 8 threads
 //- map: at the edges
+//! rowTotals global=301 a=random:6020 out=random:301 n=20
+//- map: shared among
+//+ unroll: all 20 iterations
 // The total is stored where the loop reads.
 //! rowTotals global=1 a=random:400 out=a n=400
 //- map: shared among
@@ -21,6 +24,10 @@
 //! normalise global=40 a=random:10240 out=zeros:10240 n=256
 //+ map: which hand on what it carries in Java's order
 //+ vectorise: a later store replaces it
+//! normalise global=40 a=random:10240 out=a n=256
+//+ map: in Java's order
+//! normalise global=400 a=random:4800 out=zeros:4800 n=12
+//+ map: shared among 4 threads
 //! normalise global=37 a=random:9287 out=zeros:9287 n=251
 //+ map: in Java's order
 //! normalise global=3 a=random:9003 out=zeros:9003 n=3001

@@ -87,3 +87,17 @@
     }
     out.array(GIX(), steps);
 }
+
+//! others global=40 a=random:41 out=zeros:40 n=40 first=0
+//+ speculate: without a branch
+// The iteration that is skipped would be out of range.
+//! others global=1 a=random:40 out=zeros:1 n=41 first=40
+//- speculate:
+@Reflect static void others(F32Array a, F32Array out, int n, int first) {
+    float sum = 0f;
+    for (int j = 0; j < n; j++) {
+        if (j == first + GIX()) continue;
+        sum += 1f / (a.array(j) - a.array(GIX()));
+    }
+    out.array(GIX(), sum);
+}

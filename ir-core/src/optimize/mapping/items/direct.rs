@@ -139,14 +139,17 @@ impl Planner<'_> {
             [1, 2, 4, 8, 16].map(|run| (run, self.extents[axis].is_multiple_of(run) || 8 * run <= self.extents[axis]));
         let mut costs = runs.map(|(run, is_possible)| (run, if is_possible { 0.0 } else { f64::INFINITY }));
         for access in self.survey.accesses.iter().take(4 * COMPARED) {
-            let Some(stride) = access.strides[axis].map(i64::abs).filter(|stride| (1..LINE).contains(stride)) else {
+            // An irregular store may well keep neighbours together, which a run would spoil.
+            let stride = access.strides[axis].map(i64::abs).or(access.reference.is_store.then_some(access.size));
+            let Some(stride) = stride.filter(|stride| (1..LINE).contains(stride)) else {
                 continue;
             };
             let (widest, (count, span)) = (access.widest(self.ids[axis], &self.survey.numbers), self.family(access));
             for (run, cost) in &mut costs {
                 let (run, bytes) = (i64::from(*run), stride * i64::from(*run));
                 // A load may take in more than it needs, and a store may not.
-                let has_gaps = access.reference.is_store && count * access.size < stride;
+                let has_gaps =
+                    access.reference.is_store && (count * access.size < stride || access.strides[axis].is_none());
                 let width = if has_gaps { access.size } else { gcd(widest, bytes).max(access.size) };
                 let instructions = (count * run).min((bytes - stride + span + width - 1) / width) as f64 / count as f64;
                 let lines = (bytes * i64::from(WARP_SIZE)) as f64 / LINE as f64;
@@ -159,10 +162,11 @@ impl Planner<'_> {
     /// Whether neighbours along `axis` load the same places, as in a stencil.
     fn shares_loads_along(&self, axis: usize) -> bool {
         let loads = || self.loads().filter(|access| access.ids.meets(Ids::LOCAL)).take(COMPARED);
-        loads().any(|load| {
-            load.strides[axis].is_some()
-                && loads().any(|other| load.reference.distance_to(&other.reference) == load.strides[axis])
-        })
+        let is_next = |load: &Access, stride: i64| {
+            load.step().abs() == stride.abs()
+                || loads().any(|other| load.reference.distance_to(&other.reference) == Some(stride))
+        };
+        loads().any(|load| load.strides[axis].is_some_and(|stride| is_next(load, stride)))
     }
 
     /// Smaller blocks where threads are heavy, or too few to give every compute unit several blocks.

@@ -7,7 +7,9 @@ mod carried;
 mod rounds;
 
 use super::spread::{Iteration, Loop};
-use crate::analysis::{Numbers, Reference, changes_memory, defined_in_loops, has_other_effects, is_check, is_loop};
+use crate::analysis::{
+    Address, Numbers, Reference, changes_memory, defined_in_loops, has_other_effects, is_check, is_loop,
+};
 use crate::ir::{BinaryOp, Builder, CompareOp, FloatMode, Function, Region, Type, Value};
 use crate::optimize::counted::Counted;
 use crate::optimize::unit::Remarks;
@@ -18,12 +20,14 @@ use carried::Carried;
 pub(super) use rounds::MAX_HELD;
 
 /// A shorter loop leaves its lanes too little to do.
-const MIN_TRIPS: i64 = 32;
+const MIN_TRIPS: i64 = 8;
 
 /// The loops of a kernel's body that lanes could share.
 #[derive(Clone)]
 pub(super) struct Shareable {
     pub(super) loops: Vec<SharedLoop>,
+    /// The places in the body of loads that only the first lane may make, since it stores that element too.
+    first_lanes_loads: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -59,14 +63,18 @@ impl Shareable {
             let carried = (suits && is_plain).then(|| Carried::of(function, body, float))??;
             Some(SharedLoop { position, index: counted.index, range: start..start + counted.trips, carried })
         };
-        let shareable = Self { loops: body.insts.iter().enumerate().filter_map(shared).collect() };
+        let loops: Vec<_> = body.insts.iter().enumerate().filter_map(shared).collect();
+        let first_lanes_loads = loads_of_first_stores(function, numbers, &loops);
+        let shareable = Self { loops, first_lanes_loads };
         (!has_other_effects(body) && shareable.keeps_memory_apart(function, numbers)?).then_some(shareable)
     }
 
     /// Whether no lane needs what another stored. Lanes repeat the code between the loops, and one runs what follows.
     fn keeps_memory_apart(&self, function: &Function, numbers: &Numbers) -> Option<bool> {
         let (shared, tail) = function.nested().insts.split_at(self.loops.last()?.position + 1);
-        let is_shared = |position| self.loops.iter().any(|found| found.position == position);
+        let is_shared = |position| {
+            self.loops.iter().any(|found| found.position == position) || self.first_lanes_loads.contains(&position)
+        };
         let between = || (0..shared.len()).filter(|&position| !is_shared(position)).map(|position| &shared[position]);
         let references = |inst| Reference::within(function, numbers, inst);
         let loops: Vec<_> =
@@ -95,6 +103,27 @@ impl Shareable {
     }
 }
 
+/// The places in the body of loads from where a loop stores at the index 0.
+fn loads_of_first_stores(function: &Function, numbers: &Numbers, loops: &[SharedLoop]) -> Vec<usize> {
+    let insts = &function.nested().insts;
+    let mut firsts = Vec::new();
+    for shared in loops.iter().filter(|shared| shared.range.contains(&0)) {
+        for store in
+            Reference::within(function, numbers, &insts[shared.position]).into_iter().filter(|store| store.is_store)
+        {
+            let first = store
+                .address
+                .map(|place| Address { bytes: place.bytes.filtered(|atom, _| atom != shared.index), ..place });
+            firsts.extend(first.map(|first| (Some(first), store.ty)));
+        }
+    }
+    let is_first =
+        |load: Reference| !load.is_store && load.ty.scalar().is_some() && firsts.contains(&(load.address, load.ty));
+    (0..insts.len())
+        .filter(|&position| Reference::of(function, numbers, &insts[position]).is_some_and(is_first))
+        .collect()
+}
+
 /// `body` is the code that was found shareable, and `thread` counts the lanes of all of a block's work-items. Lanes that
 /// only fill up a warp repeat another work-item's loops, and `is_needed` keeps them from what follows.
 pub(super) fn share(
@@ -110,11 +139,15 @@ pub(super) fn share(
         let mut insts = core::mem::take(&mut body.insts);
         let mut tail = insts.split_off(sharing.shareable.loops.last().map_or(0, |last| last.position + 1));
         for (position, inst) in insts.into_iter().enumerate() {
+            builder.loc = inst.loc;
+            if sharing.shareable.first_lanes_loads.contains(&position) {
+                lanes.build_in_first_lane(builder, inst);
+                continue;
+            }
             let Some(shared) = sharing.shareable.loops.iter().find(|shared| shared.position == position) else {
                 builder.insts.push(inst);
                 continue;
             };
-            builder.loc = inst.loc;
             let (count, manner) = (sharing.lanes, shared.carried.describe());
             remarks.applied(inst.loc.span, format!("its iterations are shared among {count} threads{manner}"));
             lanes.build_loop(builder, shared, inst.op.regions()[0]);

@@ -47,6 +47,19 @@ impl Lanes {
         (self.count * self.run).into()
     }
 
+    /// Appends a load that the first lane makes for all.
+    pub(super) fn build_in_first_lane(&self, builder: &mut Builder, load: Inst) {
+        let (mut renaming, is_first) = (Renaming::default(), builder.compare_to(CompareOp::Eq, self.own, 0));
+        let mut copy = Region::from(Vec::from([renaming.copy(&load, builder.function)]));
+        mask(builder, &mut copy, is_first, &|_, _| true);
+        builder.insts.append(&mut copy.insts);
+        if let Some(value) = load.result.map(|result| renaming.value(result)) {
+            builder
+                .insts
+                .push(Inst { op: GpuOp::Shuffle { mode: ShuffleMode::From, value, lane: self.first }.into(), ..load });
+        }
+    }
+
     pub(super) fn build_loop(&self, builder: &mut Builder, shared: &SharedLoop, body: &Region) {
         let reductions = if let Carried::Reduced(reductions) = &shared.carried { &reductions[..] } else { &[] };
         reductions.iter().for_each(|&(var, reduction)| self.begin_reduction(builder, var, reduction));
