@@ -53,6 +53,16 @@ public class Kernels {
         store(c, index(BIDX(), BIDY()), sums);
     }
 
+    /** Takes only the tiles of `a` up to its diagonal, so each row of blocks has a depth of its own. */
+    @Reflect
+    static void triangular(Tensor2DF16 a, Tensor2DF16 b, Tensor2DF32 c) {
+        var sums = Tile.zeros(64, 64);
+        for (int k = 0; k <= BIDX(); k++) {
+            sums = Tile.mma(load(a, index(BIDX(), k), shape(64, 64)), load(b, index(k, BIDY()), shape(64, 64)), sums);
+        }
+        store(c, index(BIDX(), BIDY()), sums);
+    }
+
     @Reflect
     static void floats(Tensor2DF32 a, Tensor2DF32 b, Tensor2DF32 c) {
         var sums = Tile.zeros(64, 64);

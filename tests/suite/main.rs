@@ -10,4 +10,5 @@ mod hat_api;
 mod lowering;
 mod programs;
 mod stages;
+mod tiles;
 mod verifier;

@@ -7,8 +7,8 @@ use super::manifest::{
 use super::{Target, Unit, names};
 use crate::analysis::access::Access;
 use crate::ir::{
-    AddedParam, Argument, BUFFER_ALIGNMENT, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Module, Op, Pointee,
-    Scalar, Space, TensorMap, Type, Value,
+    AddedParam, Argument, BUFFER_ALIGNMENT, CudaOp, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Module, Op,
+    Pointee, Scalar, Space, TensorMap, TileOp, Type, Value,
 };
 use crate::safety::{Barriers, ReportLayout};
 use alloc::format;
@@ -30,6 +30,8 @@ pub(super) struct Entry<'a> {
     pub is_restrict: Vec<bool>,
     pub dynamic: Option<DynamicMemory>,
     accesses: Vec<Access>,
+    /// The groups that must fit a multiprocessor together.
+    residents: Option<u32>,
 }
 
 /// Local memory that is too large to declare, as parts of one block that the launch provides.
@@ -61,8 +63,13 @@ impl<'a> Entry<'a> {
         let bytes = local_memory(unit, function, 0, &mut |allocation, offset| offsets.extend([(allocation, offset)]));
         let dynamic =
             (unit.target == Target::Cuda && bytes > STATIC_LOCAL_BYTES).then_some(DynamicMemory { bytes, offsets });
+        let residents = function.nested().insts.iter().find_map(|inst| match inst.op {
+            Op::Tile(TileOp::Cuda { op: CudaOp::Residents { groups } }) => Some(groups),
+            _ => None,
+        });
         Self {
             kernel,
+            residents,
             dynamic,
             symbol,
             barriers: function.region().map_or(Barriers::Plain, Barriers::of),
@@ -83,10 +90,8 @@ impl<'a> Entry<'a> {
 
     /// What makes the compiler leave room for the group, however many registers it would like.
     pub(super) fn attribute(&self, target: Target) -> Option<String> {
-        // Warpgroups can trade registers only if the compiler knows how many each starts with.
-        let has_pipeline = self.kernel.added.iter().any(|added| matches!(added, AddedParam::TensorMap { .. }));
-        if let Some(geometry) = self.kernel.geometry.filter(|_| has_pipeline) {
-            return Some(format!("__launch_bounds__({}, 1)", geometry.group_size()));
+        if let Some((geometry, groups)) = self.kernel.geometry.zip(self.residents) {
+            return Some(format!("__launch_bounds__({}, {groups})", geometry.group_size()));
         }
         let largest = self
             .kernel

@@ -5,15 +5,14 @@ use crate::ir::{CudaOp, Function, Inst, Op, Pointee, Scalar, Space, TileOp, Type
 /// Whether the operands and the result of a tile op have the types that it needs. Shapes are checked by the lowering.
 pub(super) fn check_types(function: &Function, inst: &Inst) -> Result<(), &'static str> {
     let Op::Tile(op) = &inst.op else { return Ok(()) };
-    let types = Types(function);
+    let (types, found) = (Types(function), inst.result.map_or(Type::Void, |value| function.type_of(value)));
     let (operands_fit, result) = match op {
-        TileOp::Cuda { op } => types.cuda(op),
+        TileOp::Cuda { op } => types.cuda(op, found),
         _ => types.tile(op),
     };
     if !operands_fit {
         return Err("an operand has the wrong type");
     }
-    let found = inst.result.map_or(Type::Void, |value| function.type_of(value));
     if found == result { Ok(()) } else { Err("the result has the wrong type") }
 }
 
@@ -59,17 +58,22 @@ impl Types<'_> {
         (fits && tensor_fits, result)
     }
 
-    fn cuda(&self, op: &CudaOp) -> (bool, Type) {
+    fn cuda(&self, op: &CudaOp, found: Type) -> (bool, Type) {
         let ints = |values: &[Value]| self.all(values, Type::INT);
         let floats = |sums| self.all(&[sums], Type::Ptr { space: Space::Private, pointee: Scalar::Float.into() });
         let fits = match *op {
             CudaOp::Address { pointer } => {
                 return (matches!(self.0.type_of(pointer), Type::Ptr { space: Space::Local, .. }), Type::INT);
             }
-            CudaOp::WarpMma { sums, at, ref a, ref b } => {
-                let input = if a.len() == 8 { Scalar::F16.into() } else { Type::FLOAT };
-                let counts_fit = matches!((a.len(), b.len()), (8, 4) | (4, 2));
-                floats(sums) && ints(&[at]) && counts_fit && self.all(a, input) && self.all(b, input)
+            CudaOp::LoadMatrices { base, index, .. } => {
+                let halves = Type::Ptr { space: Space::Local, pointee: Scalar::F16.into() };
+                let lanes = if found.bytes() == 8 { 4 } else { 8 };
+                return (self.all(&[base], halves) && ints(&[index]), Type::Vector { element: Scalar::F16, lanes });
+            }
+            CudaOp::WarpMma { sums, at, a, b } => {
+                let fragments = [a, b].map(|fragment| self.0.type_of(fragment).lanes());
+                let are = |element, lanes: u8| fragments == [Some((element, lanes)), Some((element, lanes / 2))];
+                floats(sums) && ints(&[at]) && (are(Scalar::F16, 8) || are(Scalar::Float, 4))
             }
             CudaOp::GroupMma { sums, columns, a, b, .. } => {
                 floats(sums) && (8..=256).contains(&columns) && columns % 8 == 0 && self.all(&[a, b], Type::LONG)
@@ -87,6 +91,7 @@ impl Types<'_> {
             | CudaOp::GroupCommit
             | CudaOp::GroupWait { .. }
             | CudaOp::PartBarrier { .. }
+            | CudaOp::Residents { .. }
             | CudaOp::Registers { .. } => true,
         };
         (fits, Type::Void)

@@ -4,7 +4,7 @@ use super::super::expression::Expr;
 use super::super::tensor::group_mma_name;
 use super::Printer;
 use super::folding::Writes;
-use crate::ir::{CudaOp, Inst, Value};
+use crate::ir::{CudaOp, Inst, Scalar, Value};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -18,10 +18,17 @@ impl Printer<'_> {
                 let address = Expr::call("__cvta_generic_to_shared", &[self.operand(pointer)]);
                 return self.define(inst, address.cast("int"));
             }
-            CudaOp::WarpMma { sums, at, ref a, ref b } => {
+            CudaOp::LoadMatrices { base, index, transposed } => {
+                let row = self.operand(base).element(&self.operand(index)).address();
+                let function = format!("load_{}_matrices<{transposed}>", self.result_type(inst).bytes() / 4);
+                self.flush(&Writes::memory());
+                return self.define_now(inst, Expr::call(&function, &[row]));
+            }
+            CudaOp::WarpMma { sums, at, a, b } => {
                 let first = self.operand(sums).element(&self.operand(at)).address();
-                let function = if a.len() == 8 { "warp_mma_f16" } else { "warp_mma_tf32" };
-                call(function, [&[first], &self.arguments(a)[..], &self.arguments(b)].concat())
+                let is_half = matches!(self.type_of(a).lanes(), Some((Scalar::F16, _)));
+                let function = if is_half { "warp_mma_f16" } else { "warp_mma_tf32" };
+                call(function, [&[first], &self.arguments(&[a, b])[..]].concat())
             }
             CudaOp::GroupMma { sums, at, columns, a, a_across, b, b_across } => {
                 let first = self.operand(sums).element(&number(at)).address();
@@ -41,6 +48,8 @@ impl Printer<'_> {
             }
             CudaOp::WarpBarrier => call("__syncwarp", Vec::new()),
             CudaOp::PartBarrier { threads } => instruction(&format!("bar.sync 1, {threads}")),
+            // It is part of the signature.
+            CudaOp::Residents { .. } => return,
             CudaOp::Registers { count, more } => {
                 instruction(&format!("setmaxnreg.{}.sync.aligned.u32 {count}", if more { "inc" } else { "dec" }))
             }

@@ -4,17 +4,37 @@ struct __align__(64) TensorMap {
     unsigned char opaque[128];
 };
 
-$static unsigned pair_of(f16 low, f16 high) {
-    return low | (unsigned)high << 16;
+template <bool transposed> $static uint2 load_2_matrices(const f16 *row) {
+    uint2 pairs;
+    int address = __cvta_generic_to_shared(row);
+    if (transposed) {
+        asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0, %1}, [%2];"
+                     : "=r"(pairs.x), "=r"(pairs.y) : "r"(address) : "memory");
+    } else {
+        asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];"
+                     : "=r"(pairs.x), "=r"(pairs.y) : "r"(address) : "memory");
+    }
+    return pairs;
 }
 
-$static void warp_mma_f16(float *sums, f16 a0, f16 a1, f16 a2, f16 a3, f16 a4, f16 a5, f16 a6, f16 a7,
-                                  f16 b0, f16 b1, f16 b2, f16 b3) {
+template <bool transposed> $static uint4 load_4_matrices(const f16 *row) {
+    uint4 pairs;
+    int address = __cvta_generic_to_shared(row);
+    if (transposed) {
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w) : "r"(address) : "memory");
+    } else {
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w) : "r"(address) : "memory");
+    }
+    return pairs;
+}
+
+$static void warp_mma_f16(float *sums, uint4 a, uint2 b) {
     asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
                  " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-                 : "r"(pair_of(a0, a1)), "r"(pair_of(a2, a3)), "r"(pair_of(a4, a5)), "r"(pair_of(a6, a7)),
-                   "r"(pair_of(b0, b1)), "r"(pair_of(b2, b3)));
+                 : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
 }
 
 $static unsigned float_to_tf32(float x) {
@@ -23,12 +43,12 @@ $static unsigned float_to_tf32(float x) {
     return rounded;
 }
 
-$static void warp_mma_tf32(float *sums, float a0, float a1, float a2, float a3, float b0, float b1) {
+$static void warp_mma_tf32(float *sums, float4 a, float2 b) {
     asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
                  " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-                 : "r"(float_to_tf32(a0)), "r"(float_to_tf32(a1)), "r"(float_to_tf32(a2)), "r"(float_to_tf32(a3)),
-                   "r"(float_to_tf32(b0)), "r"(float_to_tf32(b1)));
+                 : "r"(float_to_tf32(a.x)), "r"(float_to_tf32(a.y)), "r"(float_to_tf32(a.z)), "r"(float_to_tf32(a.w)),
+                   "r"(float_to_tf32(b.x)), "r"(float_to_tf32(b.y)));
 }
 
 // wgmma updates its sums after it returns, so the compiler must not move their uses across this.

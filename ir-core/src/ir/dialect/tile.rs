@@ -94,8 +94,10 @@ variants! {
     CudaOp {
         /// The address of a pointer to local memory.
         Address "address" { pointer: Value },
-        /// `mma.sync` on 16 by 8 sums. `a` and `b` are F16 values, or floats to be rounded to TF32.
-        WarpMma "warp_mma" { sums: Value, "," at: Value, "," a: Vec<Value>, "," b: Vec<Value> },
+        /// `ldmatrix`: a vector of two F16 values from each of two or four 8 by 8 matrices in local memory.
+        LoadMatrices "load_matrices" { base: Value, "," index: Value, transposed: bool },
+        /// `mma.sync` on 16 by 8 sums. `a` and `b` are vectors of F16, or of floats to be rounded to TF32.
+        WarpMma "warp_mma" { sums: Value, "," at: Value, "," a: Value, "," b: Value },
         /// `wgmma` on 64 by `columns` sums, 16 deep. `a` and `b` are descriptors of F16 matrices in local memory,
         /// whose rows run along the depth unless they are `across` it.
         GroupMma "group_mma" { sums: Value, at: u32, columns: u32, "," a: Value, a_across: bool, "," b: Value, b_across: bool },
@@ -119,6 +121,8 @@ variants! {
         WarpBarrier "warp_barrier",
         /// A barrier for the first `threads` threads of the group.
         PartBarrier "part_barrier" { threads: u32 },
+        /// Has the compiler use so few registers that `groups` groups fit a multiprocessor.
+        Residents "residents" { groups: u32 },
         /// Gives each thread of this warpgroup `count` registers.
         Registers "registers" { count: u32, more: bool },
     }

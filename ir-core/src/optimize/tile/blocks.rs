@@ -1,6 +1,6 @@
 //! What a block is in each kind of kernel, and which group of threads runs it.
 
-use super::rewrite::Outcome;
+use super::rewrite::{Outcome, define_as};
 use super::tensors::Tensors;
 use crate::analysis::{Effect, effect};
 use crate::diagnostic::Diagnostic;
@@ -9,6 +9,7 @@ use crate::ir::{
     Value, WARP_SIZE,
 };
 use crate::optimize::mapping::ids::{digits, record_blame, replace_ids, scale_and_add};
+use crate::optimize::rewrite::rewrite_region;
 use crate::optimize::unit::Unit;
 use alloc::vec::Vec;
 
@@ -18,7 +19,7 @@ const BAND: u32 = 8;
 /// What runs a block's tile operations.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Runner {
-    /// A team of threads, which all repeat its scalar code.
+    /// Any threads at all, which may repeat its scalar code. Blocks may merge.
     Team,
     /// The work-item itself.
     Alone,
@@ -72,7 +73,7 @@ pub(super) fn choose_runner(unit: &mut Unit, tensors: &Tensors) -> Outcome<Runne
     });
     (unit.kernel.geometry, unit.kernel.kind) = (Some(grid), KernelKind::Tiles);
     unit.simplify();
-    Ok(if unit.device.is_gpu { Runner::Team } else { Runner::Alone })
+    Ok(Runner::Team)
 }
 
 /// Whether the scalar code can be repeated by many threads, or by none, and never reads what a tile wrote.
@@ -121,7 +122,10 @@ fn take_in_turns(function: &mut Function, body: &mut Region, grid: Geometry, gro
         let place =
             digits(builder, block, [band, y, x / band, z]).map(|digit| builder.convert(digit, crate::ir::Scalar::Int));
         let ids: [Value; 3] = [scale_and_add(builder, place[2], band, place[0]), place[1], place[3]];
-        replace_ids(builder.function, body, &mut |_, _, axis| Some(ids[axis as usize]));
+        rewrite_region(builder.function, body, &mut |builder, inst| match (&inst.op, inst.result) {
+            (&Op::Gpu(GpuOp::Id { axis, .. }), Some(id)) => define_as(builder, id, ids[axis as usize]),
+            _ => builder.insts.push(inst),
+        });
         builder.insts.append(&mut body.insts);
     });
     if let Some(Inst { op: Op::Core(CoreOp::For { label, body, .. }), .. }) = builder.insts.last_mut() {

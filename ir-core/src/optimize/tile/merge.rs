@@ -6,20 +6,27 @@
 use super::plan::Tiles;
 use super::products;
 use super::shape::{Place, Shape, Shapes};
+use super::spread::Pipeline;
 use super::tensors::Tensors;
 use super::variables::{Graph, copy};
 use crate::analysis::{Dependence, Effect, Ids, effect};
 use crate::ir::{Axis, BinaryOp, Function, Geometry, GpuOp, IdKind, Inst, Op, TileOp, Type, Value, Window};
+use crate::optimize::Level;
 use crate::optimize::mapping::ids::replace_ids;
 use crate::optimize::unit::Unit;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
-/// The most that merging makes of a tile, in bits: without products, with them, and with `wgmma`.
+/// The most that merging makes of a tile, in bits: without products, if that widens narrow rows, with products on a
+/// CPU and on a GPU, and with `wgmma`.
 const PLAIN_BITS: u8 = 11;
+const WIDENED_BITS: u8 = 13;
+const CPU_PRODUCT_BITS: u8 = 12;
 const PRODUCT_BITS: u8 = 14;
 const PIPELINED_BITS: u8 = 15;
+/// Rows shorter than this waste a GPU's bandwidth, unless they follow one another.
+const WIDE_ROW_BITS: u8 = 6;
 const MAX_FACTOR_BITS: u8 = 8;
 
 /// One axis of one tile.
@@ -34,7 +41,9 @@ struct Stretch {
 }
 
 pub(super) fn merge_blocks(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Shapes {
-    let Some(Geometry { items: mut grid, .. }) = unit.geometry() else { return shapes };
+    let Some(Geometry { items: mut grid, .. }) = unit.geometry().filter(|_| unit.options.level == Level::Full) else {
+        return shapes;
+    };
     let tiles = Tiles::new(unit, tensors, shapes);
     let dependence = Dependence::of(unit.function, unit.function.nested(), &tiles.numbers);
     let mut stretches = [Axis::X, Axis::Y].map(|axis| {
@@ -76,32 +85,46 @@ fn stretched(place: Place, shape: &Shape, stretches: &[Stretch; 2], factors: [u8
 /// The cheapest merge. A multiprocessor takes its blocks one after another. A product of m by n costs `m * n` for the
 /// arithmetic and `64 * (m + n)` for its factors; other work costs its size and a block's start.
 fn choose(function: &Function, tiles: &Tiles, stretches: &[Stretch; 2], grid: [u32; 3]) -> [u8; 2] {
-    let pipelined = products::find(function, tiles).first().map(|product| Place::from(product.sums));
-    let mut product = pipelined;
-    function.walk(&mut |inst| {
-        if let Op::Tile(TileOp::Mma { .. }) = inst.op {
-            product = product.or(inst.result.map(Place::from));
+    let products = products::find(function, tiles);
+    let pipelined = products.iter().find(|product| product.maps().is_some()).map(|product| Place::from(product.sums));
+    let (mut product, mut accesses) = (pipelined, Vec::new());
+    function.walk(&mut |inst| match (&inst.op, inst.result) {
+        (Op::Tile(TileOp::Mma { .. }), result) => product = product.or(result.map(Place::from)),
+        (&Op::Tile(TileOp::Read { window }), Some(tile)) | (&Op::Tile(TileOp::Write { window, tile }), _) => {
+            accesses.push((Place::from(tile), tiles.numbers.integer_value(window.stride).unwrap_or(i64::MAX)));
         }
+        _ => {}
     });
-    let limit = pipelined.map(|_| PIPELINED_BITS).or(product.map(|_| PRODUCT_BITS)).unwrap_or(PLAIN_BITS);
+    let limit = match (tiles.device.is_gpu, product, pipelined) {
+        (false, None, _) => return [0; 2],
+        (false, Some(_), _) => CPU_PRODUCT_BITS,
+        (true, None, _) => WIDENED_BITS,
+        (true, Some(_), None) => PRODUCT_BITS,
+        (true, Some(_), Some(_)) => PIPELINED_BITS,
+    };
     let cost = |factors: [u8; 2]| {
+        let shape_of = |place| stretched(place, &tiles.shapes.get(place), stretches, factors);
         let mut largest = 0;
         for (&place, shape) in &tiles.shapes.0 {
-            let bits = stretched(place, shape, stretches, factors).bits();
+            let bits = shape_of(place).bits();
             (bits <= limit.max(shape.bits())).then_some(())?;
             largest = largest.max(bits);
         }
-        let sums = product.map(|place| stretched(place, &tiles.shapes.get(place), stretches, factors));
-        let misses_wgmma =
-            pipelined.is_some() && sums.as_ref().is_some_and(|sums| !sums.0.iter().all(|bits| (6..=8).contains(bits)));
-        let block = match sums {
+        let narrowness = |&(place, stride): &(Place, i64)| {
+            let bits = shape_of(place).column_bits();
+            if stride > 1 << bits { (1u32 << WIDE_ROW_BITS.saturating_sub(bits)) - 1 } else { 0 }
+        };
+        let (flaws, block) = match product.map(shape_of) {
             // Wide sums are slightly better than tall ones: `wgmma` reads `b` once for every 64 rows.
-            Some(sums) => (1 << sums.bits()) + 65 * u64::from(sums.extent(0)) + 64 * u64::from(sums.extent(1)),
-            None => (1 << largest) + 512,
+            Some(sums) => (
+                (u32::from(pipelined.is_some() && !Pipeline::takes(&sums)), 0),
+                (1 << sums.bits()) + 65 * u64::from(sums.extent(0)) + 64 * u64::from(sums.extent(1)),
+            ),
+            None => ((accesses.iter().map(narrowness).sum(), largest.saturating_sub(PLAIN_BITS)), (1 << largest) + 512),
         };
         let merged = [grid[0].div_ceil(1 << factors[0]), grid[1].div_ceil(1 << factors[1]), grid[2]];
         let turns = Geometry::of_groups(merged, [1; 3]).item_count().div_ceil(tiles.device.compute_units.max(1).into());
-        Some((misses_wgmma, turns.saturating_mul(block), factors))
+        Some((flaws, turns.saturating_mul(block), factors))
     };
     let choices = (0..=stretches[0].most).flat_map(|x| (0..=stretches[1].most).map(move |y| [x, y]));
     choices.filter_map(cost).min().map_or([0; 2], |best| best.2)

@@ -10,6 +10,7 @@ mod layout;
 mod merge;
 mod plan;
 mod products;
+mod regrid;
 mod resolve;
 mod rewrite;
 mod shape;
@@ -20,12 +21,15 @@ mod warps;
 
 use self::blocks::Runner;
 use self::plan::{Plan, Tiles};
+use self::products::Product;
 use self::rewrite::Outcome;
 use self::shape::Shapes;
 use self::spread::{Crew, Pipeline, spread};
 use self::tensors::Tensors;
+use super::Level;
 use super::unit::Unit;
 use crate::ir::{AddedParam, FuncId, Geometry, Module, Op, Scalar, Space, Type};
+use crate::lower::structure;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -44,6 +48,9 @@ pub(super) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
 }
 
 pub(super) fn lower(unit: &mut Unit) -> Outcome {
+    // The launch may have settled a loop's other conditions, and left one that counts.
+    structure(unit.function);
+    unit.simplify();
     let facts = unit.kernel.facts.clone();
     let tensors = Tensors::new(unit.layouts, unit.function, facts.as_ref());
     let runner = blocks::choose_runner(unit, &tensors)?;
@@ -53,29 +60,38 @@ pub(super) fn lower(unit: &mut Unit) -> Outcome {
     fragments::remove_assignments(unit.function, &mut shapes)?;
     unit.simplify();
     variables::forward(unit.function, &mut shapes)?;
+    if runner == Runner::Team && unit.options.level == Level::Full {
+        regrid::regrid(unit);
+    }
 
     let is_spread = match runner {
-        Runner::Team => attempt(unit, |unit| on_teams(unit, &tensors, shapes.clone()))?,
+        Runner::Team if unit.device.is_gpu => attempt(unit, |unit| on_teams(unit, &tensors, shapes.clone()))?,
         Runner::FirstLane => attempt(unit, |unit| on_warps(unit, &tensors, shapes.clone()))?,
-        Runner::Alone => false,
+        _ => false,
     };
     if !is_spread {
-        if unit.device.is_gpu {
-            let message = "one thread works on each tile: threads can share tiles only if they take one path, the tiles \
-                           fit local memory, and (but for Tensors on CUDA) the kernel has no other effects";
-            unit.remarks.declined(unit.function.span, message);
-        }
-        let tiles = Tiles::new(unit, &tensors, shapes);
-        let plan = Plan::new(unit.function, &tiles, 0, &[]);
-        spread(
-            unit.function,
-            &tiles,
-            &plan,
-            if runner == Runner::FirstLane { Crew::FirstLane } else { Crew::Alone },
-            0,
-        )?;
+        on_single_threads(unit, &tensors, shapes, runner)?;
     }
     unit.simplify();
+    Ok(())
+}
+
+/// Gives each block, or each warp's Tensors, to one thread.
+fn on_single_threads(unit: &mut Unit, tensors: &Tensors, mut shapes: Shapes, runner: Runner) -> Outcome {
+    if unit.device.is_gpu {
+        let message = "one thread works on each tile: threads can share tiles only if they take one path, the tiles \
+                       fit local memory, and (but for Tensors on CUDA) the kernel has no other effects";
+        unit.remarks.declined(unit.function.span, message);
+    } else if runner == Runner::Team {
+        fragments::bound_windows(unit, tensors, &shapes)?;
+        shapes = merge::merge_blocks(unit, tensors, shapes);
+    }
+    let tiles = Tiles::new(unit, tensors, shapes);
+    let plan = Plan::new(unit.function, &tiles, 0, &[]);
+    let crew = if runner == Runner::FirstLane { Crew::FirstLane } else { Crew::Alone };
+    let is_whole_group = unit.geometry().is_some_and(|launch| launch.group_size() == 1);
+    let room = if is_whole_group { warps::free_local_memory(unit) } else { 0 };
+    spread(unit.function, &tiles, &plan, crew, room)?;
     Ok(())
 }
 
@@ -105,8 +121,9 @@ fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
     let shapes = merge::merge_blocks(unit, tensors, shapes);
     let tiles = Tiles::new(unit, tensors, shapes);
     let blocks = unit.geometry().map_or(1, |grid| grid.item_count());
-    let products = products::find(unit.function, &tiles);
-    let pipeline = Pipeline::new(products, &tiles, blocks, &mut |map| {
+    let finds_products = unit.options.level == Level::Full && tiles.thread_bits(unit.function) > 0;
+    let products = if finds_products { products::find(unit.function, &tiles) } else { Vec::new() };
+    let pipeline = Pipeline::new(&products, &tiles, blocks, &mut |map| {
         unit.kernel.added.push(AddedParam::TensorMap { map });
         let name = unit.function.values[unit.function.params[map.argument as usize]].name.clone().unwrap_or_default();
         unit.function.new_param(&format!("{name}Map"), Type::Ptr { space: Space::Global, pointee: Scalar::Byte.into() })
@@ -115,7 +132,7 @@ fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
         pipeline.iter().flat_map(|pipeline| &pipeline.products).map(|(product, _)| product.sums).collect();
     let thread_bits =
         pipeline.as_ref().map_or_else(|| tiles.thread_bits(unit.function), |pipeline| pipeline.thread_bits);
-    let plan = Plan::new(unit.function, &tiles, thread_bits, &pipelined);
+    let plan = Plan { products, ..Plan::new(unit.function, &tiles, thread_bits, &pipelined) };
     explain(unit, &tiles, &plan, pipeline.as_ref());
 
     let threads = pipeline.as_ref().map_or(1 << thread_bits, Pipeline::threads);
@@ -137,22 +154,20 @@ fn explain(unit: &mut Unit, tiles: &Tiles, plan: &Plan, pipeline: Option<&Pipeli
     unit.remarks.applied(unit.function.span, format!("{} threads share each block's tiles", 1 << plan.thread_bits));
     unit.function.walk(&mut |inst| {
         let Op::Tile(crate::ir::TileOp::Mma { a, b, .. }) = inst.op else { return };
-        let pipelined =
-            pipeline.filter(|pipeline| pipeline.products.iter().any(|(product, _)| product.loc == inst.loc));
-        match (pipelined, plan.tensor_core_input(tiles, a, b)) {
-            (Some(pipeline), _) => {
-                unit.remarks.applied(
-                    inst.loc.span,
-                    format!("wgmma, fed by the copy engine through {} stages", pipeline.stages),
-                );
-            }
-            (None, Some(Scalar::F16)) => unit.remarks.applied(inst.loc.span, "mma.sync on F16"),
-            (None, Some(_)) => unit.remarks.applied(inst.loc.span, "mma.sync on TF32"),
-            (None, None) if tiles.device.cuda_arch.is_some() => unit.remarks.declined(
-                inst.loc.span,
-                "no tensor cores: they need sm_80, shapes of 16x8x16 or more, and F16 factors or `--float fast`",
-            ),
-            (None, None) => {}
-        }
+        let is_here = |product: &Product| product.loc == inst.loc;
+        let pipeline = pipeline.filter(|pipeline| pipeline.products.iter().any(|(product, _)| is_here(product)));
+        let means = match (pipeline, plan.tensor_core_input(tiles, a, b)) {
+            (Some(_), _) => "wgmma",
+            (None, Some(Scalar::F16)) => "mma.sync on F16",
+            (None, Some(_)) => "mma.sync on TF32",
+            (None, None) if tiles.device.cuda_arch.is_none() => "plain arithmetic",
+            (None, None) => "no tensor cores, which need sm_80, 16x8x16 or more, and F16 factors or `--float fast`",
+        };
+        let feed = match pipeline {
+            Some(pipeline) => format!("the copy engine fills a ring of {} stages", pipeline.stages),
+            None if plan.products.iter().any(is_here) => "each slice is fetched while the last is multiplied".into(),
+            None => "the factors pass through local memory".into(),
+        };
+        unit.remarks.applied(inst.loc.span, format!("{means}; {feed}"));
     });
 }

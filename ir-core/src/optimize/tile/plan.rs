@@ -5,6 +5,7 @@
 
 use super::definitions::Definitions;
 use super::layout::{LANE_BITS, Layout};
+use super::products::Product;
 use super::shape::{Place, Shape, Shapes};
 use super::tensors::Tensors;
 use super::variables::{Graph, copy};
@@ -43,6 +44,8 @@ pub(super) struct Plan {
     /// Whether sums are laid out for `wgmma`.
     pub by_rows: bool,
     pub held: HashMap<Place, Layout>,
+    /// The loops that run as one deep product.
+    pub products: Vec<Product>,
 }
 
 impl<'a> Tiles<'a> {
@@ -157,7 +160,7 @@ impl<'a> Tiles<'a> {
         }
     }
 
-    /// Threads enough that each holds about 16 elements of the largest tile, or 64 of a tensor core's sums.
+    /// Threads enough that each holds about 16 elements of the largest tile, or 32 of a tensor core's sums.
     pub(super) fn thread_bits(&self, function: &Function) -> u8 {
         let largest = self.shapes.0.values().map(Shape::bits).max().unwrap_or(0);
         let mut wanted = None;
@@ -176,7 +179,7 @@ impl<'a> Tiles<'a> {
 impl Plan {
     /// `pipelined` are the variables in which `wgmma` sums.
     pub(super) fn new(function: &Function, tiles: &Tiles, thread_bits: u8, pipelined: &[Var]) -> Self {
-        let mut plan = Self { thread_bits, by_rows: !pipelined.is_empty(), held: HashMap::new() };
+        let mut plan = Self { thread_bits, by_rows: !pipelined.is_empty(), held: HashMap::new(), products: Vec::new() };
         for &var in pipelined {
             plan.held.insert(var.into(), Layout::sums(&tiles.shapes.get(var), thread_bits, true));
         }
@@ -204,6 +207,15 @@ impl Plan {
     /// What tensor cores take the factors as, if this plan has them multiply.
     pub(super) fn tensor_core_input(&self, tiles: &Tiles, a: Value, b: Value) -> Option<Scalar> {
         tiles.tensor_core_input(a, b).filter(|_| self.thread_bits >= LANE_BITS)
+    }
+
+    /// The layout in which the product of `a` and `b` is summed.
+    pub(super) fn sums_layout(&self, tiles: &Tiles, a: Value, b: Value) -> Layout {
+        let shape = Shape::of(&[tiles.shapes.get(a).0[0], tiles.shapes.get(b).0[1]]);
+        match self.tensor_core_input(tiles, a, b) {
+            Some(_) => Layout::sums(&shape, self.thread_bits, self.by_rows),
+            None => Layout::outer(&shape, self.thread_bits),
+        }
     }
 
     fn propagate(&mut self, function: &Function, tiles: &Tiles) {
@@ -241,10 +253,7 @@ impl Plan {
                 held(tile).map(|layout| tiles.result_layout(result, tile, layout))
             }
             TileOp::Reduce { tile, .. } => Some(tiles.result_layout(result, tile, &self.natural(tiles, tile))),
-            TileOp::Mma { a, b, .. } => Some(match self.tensor_core_input(tiles, a, b) {
-                Some(_) => Layout::sums(&shape, self.thread_bits, self.by_rows),
-                None => blocked(),
-            }),
+            TileOp::Mma { a, b, .. } => Some(self.sums_layout(tiles, a, b)),
             TileOp::Combine { lhs, rhs, .. } => {
                 let whole = [lhs, rhs].into_iter().filter(|&side| tiles.shapes.get(side) == shape).find_map(held);
                 whole.cloned().or_else(|| held(lhs).or(held(rhs)).map(|_| blocked()))

@@ -1,16 +1,21 @@
-//! Finds the loops that only add up products of consecutive slices of two F16 matrices. Such a loop is one deep
-//! product, which Hopper's pipeline may slice as it likes.
+//! Finds the loops that only add up products of consecutive slices of two matrices. Such a loop is one deep product,
+//! which may be sliced in any way and fetched ahead.
 
+use super::layout::vector_bits;
 use super::plan::Tiles;
+use super::rewrite::define_as;
+use super::variables::is_tile;
 use crate::analysis::{Effect, effect};
-use crate::ir::{CoreOp, Function, Inst, Label, Loc, Op, Scalar, TensorMap, TileOp, Value, Var, Window};
+use crate::ir::{Builder, CoreOp, Function, Inst, Label, Loc, Op, Scalar, TensorMap, TileOp, Value, Var, Window};
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
+#[derive(Clone)]
 pub(super) struct Product {
     pub label: Label,
-    /// Of its `mma`.
+    /// The place and the factors of its `mma`.
     pub loc: Loc,
+    pub tiles: [Value; 2],
     pub sums: Var,
     pub depth: u32,
     pub factors: [Factor; 2],
@@ -18,13 +23,20 @@ pub(super) struct Product {
 
 #[derive(Clone, Copy)]
 pub(super) struct Factor {
-    /// It ends where the loop does, so a last slice that is too deep is filled with zeros.
-    pub map: TensorMap,
+    tensor: Value,
+    pub element: Scalar,
+    /// The matrix ends where the loop does, so a last slice that is too deep is filled with zeros.
+    bounds: [u32; 2],
+    stride: u32,
     /// Whether rows in memory run across the depth, not along it.
     pub across: bool,
     /// Where it starts on the axis that is not the depth.
     pub origin: Value,
     pub depth_start: i32,
+    /// The bits of the widest vector that is aligned, and lies wholly inside the matrix or wholly outside.
+    pub alignment: u8,
+    /// The matrix, if Hopper's copy engine can read it.
+    pub map: Option<TensorMap>,
 }
 
 /// A counted loop with a known number of trips.
@@ -40,10 +52,37 @@ struct Loop {
 
 pub(super) fn find(function: &Function, tiles: &Tiles) -> Vec<Product> {
     let mut products = Vec::new();
-    if tiles.device.cuda_arch == Some(90) {
-        function.walk(&mut |inst| products.extend(product(function, tiles, inst)));
-    }
+    function.walk(&mut |inst| products.extend(product(function, tiles, inst)));
     products
+}
+
+/// Appends the arithmetic of the first trip of a product's loop, which defines the factors' origins.
+pub(super) fn enter(builder: &mut Builder, inst: Inst) {
+    if let Op::Core(CoreOp::For { index, start, body, .. }) = inst.op {
+        define_as(builder, index.0, start);
+        let is_arithmetic = |inst: &Inst| {
+            effect(&inst.op) == Effect::None
+                || matches!(inst.op, Op::Core(CoreOp::Read { var }) if !is_tile(builder.function, var))
+        };
+        let arithmetic: Vec<_> = body.insts.into_iter().filter(is_arithmetic).collect();
+        builder.insts.extend(arithmetic);
+    }
+}
+
+impl Product {
+    pub(super) fn maps(&self) -> Option<[TensorMap; 2]> {
+        Some([self.factors[0].map?, self.factors[1].map?])
+    }
+}
+
+impl Factor {
+    /// Where its first slice lies.
+    pub(super) fn window(&self, builder: &mut Builder) -> Window {
+        let [rows, columns, stride, start] = [self.bounds[0], self.bounds[1], self.stride, self.depth_start as u32]
+            .map(|number| builder.constant(i64::from(number)));
+        let (row, column) = if self.across { (start, self.origin) } else { (self.origin, start) };
+        Window { tensor: self.tensor, row, column, stride, bounds: Some([rows, columns]) }
+    }
 }
 
 fn product(function: &Function, tiles: &Tiles, inst: &Inst) -> Option<Product> {
@@ -68,7 +107,7 @@ fn product(function: &Function, tiles: &Tiles, inst: &Inst) -> Option<Product> {
     (counted.inside.contains(&sums) && *tiles.definitions.op(sums)? == CoreOp::Read { var }.into()).then_some(())?;
     let depth = u32::try_from(trips.checked_mul(tiles.shapes.get(a).extent(1).into())?).ok()?;
     let factors = [counted.factor(function, tiles, a, false, depth)?, counted.factor(function, tiles, b, true, depth)?];
-    Some(Product { label, loc: tiles.definitions.loc(result)?, sums: var, depth, factors })
+    Some(Product { label, loc: tiles.definitions.loc(result)?, tiles: [a, b], sums: var, depth, factors })
 }
 
 impl Loop {
@@ -103,21 +142,24 @@ impl Loop {
         let known = |value| extent(tiles.numbers.integer_value(value)?).filter(|&value| value > 0);
         let mut bounds = [known(bounds?[0])?, known(bounds?[1])?];
         bounds[usize::from(!across)] = bounds[usize::from(!across)].min(depth_end);
+        let (matrix, stride) = (tiles.tensors.get(function, tensor)?, known(stride)?);
+        let (argument, [rows, columns]) = (matrix.argument.filter(|_| !tiles.is_written(tensor))?, bounds);
+
+        let first = if across { tiles.trailing_zeros(column) } else { depth_start.trailing_zeros() };
+        let widest = if matrix.is_aligned() { vector_bits(matrix.element).into() } else { 0 };
+        let row_alignment = first.min(stride.trailing_zeros()).min(widest);
         // The copy engine wants every row of a box at a multiple of 16 bytes.
-        let is_aligned = tiles.trailing_zeros(stride) >= 3
-            && if across { tiles.trailing_zeros(column) >= 3 } else { depth_start % 8 == 0 };
-        let matrix = tiles
-            .tensors
-            .get(function, tensor)
-            .filter(|matrix| matrix.element == Scalar::F16 && matrix.is_aligned())?;
-        let [rows, columns] = bounds;
-        let map =
-            TensorMap { argument: matrix.argument?, offset: matrix.offset(), rows, columns, stride: known(stride)? };
-        (is_aligned && !tiles.is_written(tensor)).then_some(Factor {
-            map,
+        let has_map = tiles.device.cuda_arch == Some(90) && matrix.element == Scalar::F16 && row_alignment == 3;
+        Some(Factor {
+            tensor,
+            element: matrix.element,
+            bounds,
+            stride,
             across,
             origin,
             depth_start: depth_start as i32,
+            alignment: row_alignment.min(columns.trailing_zeros()) as u8,
+            map: has_map.then_some(TensorMap { argument, offset: matrix.offset(), rows, columns, stride }),
         })
     }
 }

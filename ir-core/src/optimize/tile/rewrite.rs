@@ -1,7 +1,7 @@
 //! The walk that every step of the lowering shares: each instruction is replaced by whatever the step builds for it.
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Builder, Function, Inst, Loc, Region};
+use crate::ir::{Builder, CoreOp, Function, Inst, Loc, Region, Value};
 use core::mem;
 
 pub(super) type Outcome<T = ()> = Result<T, Diagnostic>;
@@ -35,6 +35,12 @@ pub(super) trait Rewrite {
         builder.insts.push(inst);
         Ok(())
     }
+}
+
+/// Defines `result` anew as a copy of `value`, which leaves its uses and what is known of them as they are.
+pub(super) fn define_as(builder: &mut Builder, result: Value, value: Value) {
+    let op = CoreOp::Select { test: builder.constant(true), then: value, otherwise: value };
+    builder.insts.push(Inst { result: Some(result), op: op.into(), loc: builder.loc });
 }
 
 /// An error at the instruction that is being rewritten.

@@ -1,8 +1,9 @@
 //! Moves a tile between threads through local memory, and reduces it across them.
 
-use super::team::{Registers, Team, View, arithmetic, count, element_of, sum_of_bits};
-use crate::ir::{BinaryOp, Builder, CompareOp, GpuOp, Scalar, ShuffleMode, TileArithmetic, Type, Value};
+use super::team::{Registers, Team, View, arithmetic, count, element_of, sum_of_bits, weigh_bits};
+use crate::ir::{BinaryOp, Builder, CompareOp, GpuOp, Scalar, ShuffleMode, TileArithmetic, Type, Value, WARP_SIZE};
 use crate::optimize::tile::layout::{Bits, LANE_BITS, Layout};
+use crate::sort;
 use alloc::vec::Vec;
 
 /// The bits of the thread's number that one exchange reduces.
@@ -12,38 +13,53 @@ impl Team {
     /// The elements of `from` in another layout. A tile that local memory cannot hold goes in several rounds.
     pub(super) fn exchange(&mut self, builder: &mut Builder, from: &Registers, layout: Layout) -> Registers {
         let element = element_of(builder, from.array);
-        let addresses = Addresses::new(&from.layout, &layout);
-        let total_bits = addresses.order.len() as u8;
-        let round_bits = total_bits.min((self.scratch_limit / element.size()).max(1).ilog2() as u8);
-        let scratch = self.scratch(builder, element, 1 << round_bits);
+        let route = Route::new(&from.layout, &layout, self.scratch_limit / element.size());
+        let scratch = self.scratch(builder, element, route.size);
         let to = Registers::new(builder, "moved", element, layout);
-        count(builder, "round", 0..1 << (total_bits - round_bits), false, |builder, round| {
-            let each = |builder: &mut Builder, layout: &Layout, access: &dyn Fn(&mut Builder, Value, Value)| {
-                self.repeat(builder, "slot", layout.slot_bits(), |builder, slot| {
-                    let address = addresses.of(self, builder, layout, slot);
-                    if round_bits == total_bits {
-                        return access(builder, slot, address);
-                    }
-                    let own_round = builder.binary_by(BinaryOp::Shr, address, round_bits.into());
-                    let is_due = builder.compare(CompareOp::Eq, own_round, round);
-                    let address = builder.binary_by(BinaryOp::And, address, (1 << round_bits) - 1);
-                    builder.when(is_due, |builder| access(builder, slot, address));
-                });
-            };
+        let unrolled = self.unrolls_over(from.layout.slot_bits().max(to.layout.slot_bits()));
+        count(builder, "round", 0..1 << route.rounds.len(), unrolled, |builder, round| {
             self.barrier(builder);
             self.once(builder, &from.layout, |builder| {
-                each(builder, &from.layout, &|builder, slot, address| {
+                self.each_in_round(builder, &route, &from.layout, round, |builder, slot, address| {
                     let value = builder.load(from.array, slot);
                     builder.store(scratch, address, value);
                 });
             });
             self.barrier(builder);
-            each(builder, &to.layout, &|builder, slot, address| {
+            self.each_in_round(builder, &route, &to.layout, round, |builder, slot, address| {
                 let value = builder.load(scratch, address);
                 builder.store(to.array, slot, value);
             });
         });
         to
+    }
+
+    /// Gives `access` the slot and the address of each of this thread's elements that moves in `round`.
+    fn each_in_round(
+        &self,
+        builder: &mut Builder,
+        route: &Route,
+        layout: &Layout,
+        round: Value,
+        access: impl FnOnce(&mut Builder, Value, Value),
+    ) {
+        let in_round = |bit| route.rounds.iter().position(|&other| other == bit).map(|position| position as u8);
+        let moving: Bits = layout.slots.iter().copied().filter(|bit| bit.and_then(in_round).is_none()).collect();
+        let moving_slots: Bits = moving.iter().map(|bit| layout.slot_of((*bit)?)).collect();
+        let round_slots: Bits = route.rounds.iter().map(|&bit| layout.slot_of(bit)).collect();
+        // The bits of the round's number that are not slots choose threads.
+        let mask = (0..).zip(&round_slots).filter(|(_, slot)| slot.is_none()).map(|(position, _)| 1 << position).sum();
+        let (own, due) = (layout.renamed(in_round).threads, builder.binary_by(BinaryOp::And, round, mask));
+        let own = sum_of_bits(builder, &[(self.thread, &own)]);
+        let is_due = builder.compare(CompareOp::Eq, own, due);
+        builder.when(is_due, |builder| {
+            count(builder, "slot", 0..1 << moving.len(), self.unrolls_over(layout.slot_bits()), |builder, number| {
+                let slot = sum_of_bits(builder, &[(number, &moving_slots), (round, &round_slots)]);
+                let parts = [(self.thread, &layout.threads[..]), (number, &moving)];
+                let address = weigh_bits(builder, &parts, |bit| route.weights[usize::from(bit)]);
+                access(builder, slot, address);
+            });
+        });
     }
 
     /// Combines the elements whose indices differ only in the bits `axis`: first in each thread, then in each warp,
@@ -125,33 +141,67 @@ impl Team {
 
 /// Places in local memory at which neither the writing warps nor the reading ones have bank conflicts.
 ///
-/// The bits that tell the writer's lanes apart come first, and so choose the bank. Each bit that only the reader's
-/// lanes differ in also flips one bank bit that they would otherwise all share.
-struct Addresses {
-    /// The bits of the index, from the address's lowest up.
-    order: Vec<u8>,
-    /// A bit of the index, and the bit of the address that it flips.
-    flips: Vec<(u8, u8)>,
+/// The bits that tell the writer's lanes apart weigh least, and so choose the bank. Each bit that only the reader's
+/// lanes differ in is padded by one bank bit that they would otherwise all share.
+struct Route {
+    /// The bits of the index that choose an element's round.
+    rounds: Vec<u8>,
+    /// What each bit of the index adds to the address.
+    weights: [u32; 32],
+    size: u32,
 }
 
-impl Addresses {
-    fn new(writer: &Layout, reader: &Layout) -> Self {
-        let order: Vec<u8> = writer.threads.iter().chain(&writer.slots).flatten().copied().collect();
-        let banks = &order[..order.len().min(LANE_BITS.into())];
-        let unused = (0..).zip(banks).filter(|&(_, &bit)| !reader.lanes().contains(&Some(bit))).map(|(bank, _)| bank);
-        let flips = reader.lanes().iter().flatten().copied().filter(|bit| !banks.contains(bit)).zip(unused).collect();
-        Self { order, flips }
+impl Route {
+    /// Rounds are told apart by slots if they can be, so that every thread has work in each.
+    fn new(writer: &Layout, reader: &Layout, room: u32) -> Self {
+        let mut spare: Vec<u8> = writer.threads.iter().chain(&writer.slots).flatten().copied().collect();
+        sort::by_key(&mut spare, |&bit| [writer, reader].iter().filter(|side| side.slot_of(bit).is_some()).count());
+        let mut route = Self::with_rounds(writer, reader, Vec::new());
+        while let Some(bit) = spare.pop().filter(|_| route.size > room) {
+            route.rounds.push(bit);
+            route = Self::with_rounds(writer, reader, route.rounds);
+        }
+        route
     }
 
-    fn of(&self, team: &Team, builder: &mut Builder, layout: &Layout, slot: Value) -> Value {
-        let plain =
-            layout.renamed(|bit| self.order.iter().position(|&other| other == bit).map(|position| position as u8));
-        let address = team.place(builder, &plain, slot);
-        if self.flips.is_empty() {
-            return address;
+    fn with_rounds(writer: &Layout, reader: &Layout, rounds: Vec<u8>) -> Self {
+        let all = writer.threads.iter().chain(&writer.slots).flatten().copied();
+        let order: Vec<u8> = all.filter(|bit| !rounds.contains(bit)).collect();
+        let (banks, others) = order.split_at(order.len().min(LANE_BITS.into()));
+        let is_read_at_once = |bit: &u8| reader.lanes().contains(&Some(*bit));
+        let mut unused_banks = (0..).zip(banks).filter(|(_, bit)| !is_read_at_once(bit)).map(|(bank, _)| 1u32 << bank);
+        let (padded, plain): (Vec<u8>, Vec<u8>) = others.iter().partition(|bit| is_read_at_once(bit));
+        let (mut weights, mut size) = ([0; 32], 1u32);
+        for bit in banks.iter().chain(&plain).chain(&padded) {
+            let bank = if padded.contains(bit) { unused_banks.next() } else { None };
+            let weight = size + bank.map_or(0, |bank| bank.wrapping_sub(size) % WARP_SIZE);
+            weights[usize::from(*bit)] = weight;
+            size += weight;
         }
-        let flipping = layout.renamed(|bit| self.flips.iter().find(|flip| flip.0 == bit).map(|flip| flip.1));
-        let flips = team.place(builder, &flipping, slot);
-        builder.binary(BinaryOp::Xor, address, flips)
+        Self { rounds, weights, size }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimize::tile::shape::Shape;
+    use alloc::collections::BTreeSet;
+
+    #[test]
+    fn no_warp_meets_a_bank_twice() {
+        let blocked = Layout::blocked(14, 8);
+        let turned = blocked.renamed(|bit| Some((bit + 7) % 14));
+        for writer in [turned, Layout::sums(&Shape::of(&[7, 7]), 8, true)] {
+            let reader = writer.coalesced(2, 5);
+            let route = Route::new(&writer, &reader, 9000);
+            assert_eq!(route.rounds.len(), 1);
+            for side in [&writer, &reader] {
+                let weight = |lane: u32, (k, bit): (u32, &u8)| (lane >> k & 1) * route.weights[usize::from(*bit)];
+                let bank =
+                    |lane| (0..).zip(side.lanes().iter().flatten()).map(|bit| weight(lane, bit)).sum::<u32>() % 32;
+                assert_eq!(BTreeSet::from_iter((0..32).map(bank)).len(), 32);
+            }
+        }
     }
 }

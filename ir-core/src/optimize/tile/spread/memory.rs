@@ -1,27 +1,36 @@
 //! Reads and writes of tensors: in vectors where they are aligned, and never past an edge.
 
 use super::Spread;
-use super::team::{Registers, View, store_as};
-use crate::ir::{BinaryOp, Builder, CompareOp, Const, CoreOp, GpuOp, Scalar, Type, Value, Window};
-use crate::optimize::tile::layout::Layout;
+use super::team::{Registers, View, lanes_of, load_vector, pack, vector_type};
+use crate::ir::{BinaryOp, Builder, CompareOp, Const, CoreOp, GpuOp, Scalar, Value, Window};
+use crate::optimize::tile::layout::{Layout, vector_bits};
 use crate::optimize::tile::rewrite::{Outcome, error};
 use crate::optimize::tile::shape::Shape;
-use alloc::vec::Vec;
+use crate::optimize::tile::tensors::Tensor;
+
+/// The neighbouring bytes that a warp should access at once. The cache puts a line together from several reads, but
+/// each write of a part of one travels alone.
+const READ_RUN_BYTES: u32 = 32;
+const WRITE_RUN_BYTES: u32 = 128;
 
 /// A window, as one thread goes through its part of it.
-struct Access {
+#[derive(Clone)]
+pub(super) struct Access {
     window: Window,
     elements: Value,
     element: Scalar,
     /// The array's length, which is the only bound of a window that has no others.
     length: Value,
+    /// `int` if that is enough: it is cheaper, and NVRTC splits some vector stores that have a `long` index.
+    index: Scalar,
     vector_bits: u8,
-    /// Where each vector starts, by the vector's number.
-    rows: Layout,
-    columns: Layout,
+    /// Where each vector starts, by the vector's number: its index in the tile, its row and its column.
+    pub vectors: Layout,
+    pub rows: Layout,
+    pub columns: Layout,
 }
 
-impl Spread<'_> {
+impl<'a> Spread<'a> {
     pub(super) fn read(
         &mut self,
         builder: &mut Builder,
@@ -29,29 +38,14 @@ impl Spread<'_> {
         window: Window,
         wanted: &Layout,
     ) -> Outcome<Registers> {
-        let shape = self.tiles.shapes.get(tile);
-        let layout = self.coalescing(wanted, &shape);
-        let access = self.access(builder, window, &shape, &layout)?;
+        let (shape, tensor) = (self.tiles.shapes.get(tile), self.tensor(builder, window)?);
+        let layout = wanted.coalesced(vector_bits(tensor.element), run_bits(&shape, &tensor, READ_RUN_BYTES));
+        let access = self.access(builder, window, &shape, &layout, self.alignment(&tensor, window))?;
         let loaded = self.allocate(builder, tile, layout);
-        self.team.repeat(builder, "part", access.rows.slot_bits(), |builder, part| {
-            let (index, is_inside) = self.locate(builder, &access, part);
-            let lanes = 1 << access.vector_bits;
-            let ty = if lanes > 1 { Type::Vector { element: access.element, lanes } } else { access.element.into() };
-            let then = builder.yielding(|builder| {
-                builder.value(GpuOp::Load { base: access.elements, index, aligned: lanes > 1 }, ty)
-            });
-            let otherwise = builder.yielding(|builder| {
-                let zero = builder.constant(Const::zero(access.element));
-                pack(builder, alloc::vec![zero; lanes.into()], access.element)
-            });
-            let vector = builder.value(CoreOp::If { test: is_inside, then, otherwise }, ty);
-            for lane in 0..lanes {
-                let value =
-                    if lanes > 1 { builder.value(GpuOp::Lane { vector, lane }, access.element) } else { vector };
-                let first = builder.binary_by(BinaryOp::Mul, part, lanes.into());
-                let slot = builder.binary_by(BinaryOp::Add, first, lane.into());
-                store_as(builder, loaded.array, slot, value);
-            }
+        self.repeat_parts(builder, &access, |builder, part| {
+            let vector = self.load_part(builder, &access, part);
+            let lanes = lanes_of(builder, vector);
+            loaded.set_vector(builder, part, &lanes);
         });
         Ok(if loaded.layout.threads == wanted.threads {
             loaded
@@ -60,11 +54,23 @@ impl Spread<'_> {
         })
     }
 
+    /// One vector, or zeros if it does not exist.
+    pub(super) fn load_part(&self, builder: &mut Builder, access: &Access, part: Value) -> Value {
+        let (index, test) = self.locate(builder, access, part);
+        let then = builder.yielding(|builder| load_vector(builder, access.elements, index, access.vector_bits));
+        let otherwise = builder.yielding(|builder| {
+            let zero = builder.constant(Const::zero(access.element));
+            pack(builder, &alloc::vec![zero; 1 << access.vector_bits], access.element)
+        });
+        builder.value(CoreOp::If { test, then, otherwise }, vector_type(access.element, access.vector_bits))
+    }
+
     pub(super) fn write(&mut self, builder: &mut Builder, window: Window, tile: Value) -> Outcome {
-        let shape = self.tiles.shapes.get(tile);
-        let layout = self.coalescing(&self.plan.natural(self.tiles, tile), &shape);
+        let (shape, tensor) = (self.tiles.shapes.get(tile), self.tensor(builder, window)?);
+        let (alignment, run_bits) = (self.alignment(&tensor, window), run_bits(&shape, &tensor, WRITE_RUN_BYTES));
+        let layout = self.plan.natural(self.tiles, tile).coalesced(alignment, run_bits);
         let view = self.view(builder, tile, &layout)?;
-        let access = self.access(builder, window, &shape, &layout)?;
+        let access = self.access(builder, window, &shape, &layout, alignment)?;
         // In a loop a write may meet itself, from other threads, unless tiles lie on a grid.
         let is_at = |origin, axis: usize| self.tiles.trailing_zeros(origin) >= shape.0[axis].into();
         let is_on_grid =
@@ -83,54 +89,60 @@ impl Spread<'_> {
     }
 
     fn write_parts(&self, builder: &mut Builder, access: &Access, view: &View) {
-        self.team.repeat(builder, "part", access.rows.slot_bits(), |builder, part| {
+        self.repeat_parts(builder, access, |builder, part| {
             let (index, is_inside) = self.locate(builder, access, part);
-            let lanes = (0..1 << access.vector_bits).map(|lane| {
-                let value = view.lane(access.vector_bits, lane).float_at(builder, part);
-                builder.convert(value, access.element)
-            });
-            let lanes = lanes.collect();
-            let (value, aligned) = (pack(builder, lanes, access.element), access.vector_bits > 0);
+            let lanes = view.vector_at(builder, access.vector_bits, part);
+            let (value, aligned) = (pack(builder, &lanes, access.element), access.vector_bits > 0);
             builder.when(is_inside, |builder| {
                 builder.effect(GpuOp::Store { base: access.elements, index, value, aligned })
             });
         });
     }
 
-    /// `layout` if memory is fast in it, and otherwise one in which it is.
-    fn coalescing(&self, layout: &Layout, shape: &Shape) -> Layout {
-        if layout.coalesces(shape.column_bits()) {
-            layout.sorted()
-        } else {
-            Layout::blocked(shape.bits(), self.team.thread_bits)
-        }
+    fn repeat_parts(&self, builder: &mut Builder, access: &Access, fill: impl FnOnce(&mut Builder, Value)) {
+        let bits = access.vectors.slot_bits();
+        super::team::count(builder, "part", 0..1 << bits, self.team.unrolls_over(bits + access.vector_bits), fill);
     }
 
-    fn access(&self, builder: &mut Builder, window: Window, shape: &Shape, layout: &Layout) -> Outcome<Access> {
-        let tensor = self
-            .tiles
-            .tensors
-            .get(builder.function, window.tensor)
-            .ok_or_else(|| error(builder, "this is not a tensor"))?;
-        // A vector must be aligned, and lie wholly inside the tensor or wholly outside.
+    fn tensor(&self, builder: &Builder, window: Window) -> Outcome<Tensor<'a>> {
+        self.tiles.tensors.get(builder.function, window.tensor).ok_or_else(|| error(builder, "this is not a tensor"))
+    }
+
+    /// The bits of the widest vector that is aligned, and lies wholly inside the tensor or wholly outside.
+    fn alignment(&self, tensor: &Tensor, window: Window) -> u8 {
         let zeros = |value| self.tiles.trailing_zeros(value);
         let edge =
             window.bounds.map_or(tensor.known_length().map_or(0, u64::trailing_zeros), |[_, columns]| zeros(columns));
-        let alignment = if tensor.is_aligned() && self.team.thread_bits > 0 {
-            edge.min(zeros(window.stride)).min(zeros(window.column))
-        } else {
-            0
-        };
-        let vector_bits = u32::from(layout.vector_bits().min(shape.column_bits())).min(alignment) as u8;
-        let vectors = Layout { slots: layout.slots[vector_bits.into()..].into(), threads: layout.threads.clone() };
+        let widest = if tensor.is_aligned() && self.team.thread_bits > 0 { vector_bits(tensor.element) } else { 0 };
+        edge.min(zeros(window.stride)).min(zeros(window.column)).min(widest.into()) as u8
+    }
+
+    /// The low slots of `layout` must be in order.
+    pub(super) fn access(
+        &self,
+        builder: &mut Builder,
+        window: Window,
+        shape: &Shape,
+        layout: &Layout,
+        alignment: u8,
+    ) -> Outcome<Access> {
+        let tensor = self.tensor(builder, window)?;
+        let vector_bits = layout.vector_bits().min(shape.column_bits()).min(alignment);
+        let vectors = layout.vectors(vector_bits);
         Ok(Access {
             window,
             elements: tensor.elements(builder),
             element: tensor.element,
             length: tensor.length(builder),
+            index: if tensor.known_length().is_some_and(|length| length <= i32::MAX as u64) {
+                Scalar::Int
+            } else {
+                Scalar::Long
+            },
             vector_bits,
             rows: vectors.coordinate(shape.column_bits()..shape.bits()),
             columns: vectors.coordinate(0..shape.column_bits()),
+            vectors,
         })
     }
 
@@ -139,29 +151,42 @@ impl Spread<'_> {
         let Window { row, column, stride, bounds, .. } = access.window;
         let [row, column] = [(row, &access.rows), (column, &access.columns)].map(|(origin, layout)| {
             let offset = self.team.place(builder, layout, part);
-            let offset = builder.convert(offset, Scalar::Long);
-            builder.binary(BinaryOp::Add, origin, offset)
+            add_int(builder, origin, offset)
         });
         let start = builder.binary(BinaryOp::Mul, row, stride);
         let index = builder.binary(BinaryOp::Add, start, column);
-        let Some([rows, columns]) = bounds else { return (index, is_below(builder, index, access.length)) };
-        let (has_row, has_column) = (is_below(builder, row, rows), is_below(builder, column, columns));
-        (index, builder.binary(BinaryOp::And, has_row, has_column))
+        let exists = match bounds {
+            Some([rows, columns]) => {
+                let (has_row, has_column) = (is_below(builder, row, rows), is_below(builder, column, columns));
+                builder.binary(BinaryOp::And, has_row, has_column)
+            }
+            None => is_below(builder, index, access.length),
+        };
+        (builder.convert(index, access.index), exists)
     }
+}
+
+impl Access {
+    /// The same, `distance` rows or columns further on.
+    pub(super) fn moved(&self, builder: &mut Builder, axis: usize, distance: Value) -> Self {
+        let mut moved = self.clone();
+        let origin = if axis == 0 { &mut moved.window.row } else { &mut moved.window.column };
+        *origin = add_int(builder, *origin, distance);
+        moved
+    }
+}
+
+fn run_bits(shape: &Shape, tensor: &Tensor, bytes: u32) -> u8 {
+    shape.column_bits().min((bytes / tensor.element.size()).ilog2() as u8)
+}
+
+fn add_int(builder: &mut Builder, long: Value, int: Value) -> Value {
+    let widened = builder.convert(int, Scalar::Long);
+    builder.binary(BinaryOp::Add, long, widened)
 }
 
 /// `0 <= value && value < limit`.
 fn is_below(builder: &mut Builder, value: Value, limit: Value) -> Value {
     let (low, high) = (builder.compare_to(CompareOp::Ge, value, 0), builder.compare(CompareOp::Lt, value, limit));
     builder.binary(BinaryOp::And, low, high)
-}
-
-fn pack(builder: &mut Builder, lanes: Vec<Value>, element: Scalar) -> Value {
-    match lanes[..] {
-        [only] => only,
-        _ => {
-            let ty = Type::Vector { element, lanes: lanes.len() as u8 };
-            builder.value(GpuOp::Pack { lanes }, ty)
-        }
-    }
 }

@@ -5,22 +5,26 @@
 mod exchange;
 mod memory;
 mod multiply;
+mod panels;
 mod pipeline;
+mod sums;
 mod team;
 
 pub(super) use pipeline::Pipeline;
 
 use self::pipeline::Ring;
-use self::team::{LOCAL_FLOATS, Registers, Team, View};
+use self::team::{LOCAL_FLOATS, Registers, Team, View, cuda};
 use super::layout::Layout;
 use super::plan::{Plan, Tiles};
 use super::rewrite::{Outcome, Rewrite, error};
 use super::shape::Place;
 use super::variables::{is_tile, lasting_reads};
 use crate::ir::{
-    Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, CudaOp, Function, GpuOp, IdKind, Inst, Op, Region, Scalar,
-    TileOp, Type, Value, WARP_SIZE,
+    Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, CudaOp, Function, GpuOp, Id, IdKind, Inst, Op, Region, Scalar,
+    Space, TileOp, Type, Value, WARP_SIZE,
 };
+use crate::limits::MAX_PRIVATE_BYTES;
+use crate::optimize::rewrite::lift_local_memory;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 
@@ -45,7 +49,7 @@ pub(super) enum Crew<'p> {
 
 /// Rewrites `function`, and says whether `room` bytes of local memory were enough for that.
 pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: Crew, room: u32) -> Outcome<bool> {
-    let lasting = lasting_reads(function);
+    let (lasting, own_values) = (lasting_reads(function), function.values.len());
     let mut body = function.edit_body(|_, body| core::mem::take(body));
     let loc = function.span.into();
     let builder = &mut Builder::new(function, loc);
@@ -55,9 +59,9 @@ pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: 
         Crew::Alone | Crew::FirstLane => (1, None, room),
         Crew::Warp { warps } => (warps, Some(TileOp::Cuda { op: CudaOp::WarpBarrier }.into()), room),
         Crew::Group => (1, Some(GpuOp::Barrier { checked: false }.into()), room),
-        Crew::Consumers(_) => {
+        Crew::Consumers(pipeline) => {
             let op = CudaOp::PartBarrier { threads: 1 << plan.thread_bits };
-            (1, Some(TileOp::Cuda { op }.into()), Pipeline::SCRATCH_BYTES)
+            (1, Some(TileOp::Cuda { op }.into()), pipeline.scratch_bytes())
         }
     };
     let team = Team {
@@ -75,6 +79,9 @@ pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: 
     if let Crew::Consumers(pipeline) = crew {
         spread.with_pipeline(builder, pipeline, body)?;
     } else {
+        if matches!(crew, Crew::Group) && spread.has_room_for_two() {
+            cuda(builder, CudaOp::Residents { groups: 2 });
+        }
         spread.region(builder, &mut body)?;
         builder.insts.append(&mut body.insts);
     }
@@ -82,7 +89,11 @@ pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: 
     builder.loc = loc;
     spread.team.allocate_scratch(builder, teams);
     builder.insts.append(&mut insts);
-    builder.function.body = Body::Nested(core::mem::take(&mut builder.insts).into());
+    let mut body = core::mem::take(&mut builder.insts).into();
+    if matches!(crew, Crew::Alone) {
+        relieve_private_memory(builder.function, &mut body, own_values, room);
+    }
+    builder.function.body = Body::Nested(body);
     Ok(spread.team.scratch_bytes <= spread.team.scratch_limit)
 }
 
@@ -137,6 +148,11 @@ impl Rewrite for Spread<'_> {
             (&Op::Core(CoreOp::For { label, .. }), _) if self.ring.as_ref().is_some_and(|ring| ring.runs(label)) => {
                 self.consume(builder, label)?;
             }
+            (&Op::Core(CoreOp::For { label, .. }), _)
+                if let Some(product) = self.plan.products.iter().find(|product| product.label == label) =>
+            {
+                self.multiply_in_slices(builder, product, inst)?;
+            }
             (op, _) => {
                 let repeats = usize::from(matches!(op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. })));
                 self.loops += repeats;
@@ -150,6 +166,15 @@ impl Rewrite for Spread<'_> {
 }
 
 impl Spread<'_> {
+    /// Whether the block is one product with 64 sums in each of 256 threads. Two such groups keep a multiprocessor
+    /// busy through each other's barriers, but only just fit its registers.
+    fn has_room_for_two(&self) -> bool {
+        let [product] = &self.plan.products[..] else { return false };
+        let variables = self.plan.held.keys().filter(|place| matches!(place, Place::Var(_))).count();
+        let sizes = (self.plan.thread_bits, self.tiles.shapes.get(product.sums).bits());
+        self.tiles.device.cuda_arch.is_some() && variables == 1 && sizes == (8, 14)
+    }
+
     fn scope(&mut self, builder: &mut Builder, region: &mut Region) -> Outcome {
         let outer = self.copies.len();
         self.region(builder, region)?;
@@ -273,6 +298,28 @@ impl Spread<'_> {
             Some(leads) => builder.when(leads, fill),
             None => fill(builder),
         }
+    }
+}
+
+/// Keeps one thread's tiles in local memory if they would crowd private memory and fit `room`. Their arrays are the
+/// allocations that come after the kernel's `own_values`.
+fn relieve_private_memory(function: &mut Function, body: &mut Region, own_values: usize, room: u32) {
+    let (mut arrays, mut elements) = (Vec::new(), 0);
+    body.walk(&mut |inst| {
+        if let (Op::Gpu(GpuOp::Alloc { count, .. }), Some(array)) = (&inst.op, inst.result)
+            && array.index() >= own_values
+        {
+            arrays.push(array);
+            elements += u64::from(count.next_multiple_of(4));
+        }
+    });
+    if (MAX_PRIVATE_BYTES / 2..=room.into()).contains(&(elements * u64::from(Scalar::Float.size()))) {
+        for array in arrays {
+            if let Type::Ptr { space, .. } = &mut function.values[array].ty {
+                *space = Space::Local;
+            }
+        }
+        lift_local_memory(function, body);
     }
 }
 

@@ -1,197 +1,193 @@
-//! One `mma`. The factors are staged in local memory, and multiplied by `mma.sync` or by plain arithmetic.
+//! Products whose factors the team itself brings to local memory: one `mma`, or a whole loop of them.
 
 use super::Spread;
-use super::team::{Registers, Team, View, count, store_as};
-use crate::ir::{BinaryOp, Builder, CompareOp, CudaOp, Scalar, TileOp, Value};
+use super::memory::Access;
+use super::panels::Panels;
+use super::sums::{Sums, add_alone};
+use super::team::{Registers, View, count, lanes_of};
+use crate::ir::{BinaryOp, Builder, CompareOp, GpuOp, Inst, Value, Var};
 use crate::optimize::mapping::ids::scale_and_add;
-use crate::optimize::tile::layout::{LANE_BITS, Layout};
+use crate::optimize::tile::layout::{Layout, vector_bits};
+use crate::optimize::tile::products::{Factor, Product, enter};
 use crate::optimize::tile::rewrite::Outcome;
 use crate::optimize::tile::shape::Shape;
 use alloc::vec::Vec;
 
-/// The element of a factor at a row and a column.
-type Factor<'f> = &'f dyn Fn(&mut Builder, Value, Value) -> Value;
+/// The deepest slice of a product loop.
+const MAX_SLICE_BITS: u8 = 6;
 
-/// Padding for each staged row, which starts the next in another bank.
-const PADDING_BYTES: u32 = 16;
-
-/// A slice of a factor in local memory.
-struct Staged {
-    start: u32,
-    stride: u32,
-}
-
-/// A thread's sums, whose slots count through columns first, then rows.
-struct Sums<'s> {
-    team: &'s Team,
-    array: Value,
-    rows: Layout,
-    columns: Layout,
+/// A tile on its way to a panel.
+struct Source {
+    view: View,
+    shape: Shape,
+    /// Each thread's runs of neighbours: where they start, how long they are, and whether they go across the depth.
+    runs: Layout,
+    run_bits: u8,
+    across: bool,
 }
 
 impl Spread<'_> {
-    /// Adds `a * b` to `sums`.
+    /// Adds the product of two tiles to `sums`, in as many slices as local memory needs.
     pub(super) fn multiply(&mut self, builder: &mut Builder, factors: [Value; 2], sums: &Registers) -> Outcome {
         let shapes = factors.map(|factor| self.tiles.shapes.get(factor));
-        let product = Shape::of(&[shapes[0].0[0], shapes[1].0[1]]);
-        let layouts = factors.map(|factor| self.plan.natural(self.tiles, factor).sorted());
-        let views = [self.view(builder, factors[0], &layouts[0])?, self.view(builder, factors[1], &layouts[1])?];
-        let depth_bits = shapes[0].0[1];
         if self.team.thread_bits == 0 {
-            let [a, b] = [0, 1].map(|side| {
-                let (view, columns) = (&views[side], shapes[side].extent(1));
-                move |builder: &mut Builder, row, column| {
-                    let slot = scale_and_add(builder, row, columns, column);
-                    view.float_at(builder, slot)
-                }
-            });
-            self.lead(builder, |builder| {
-                Sums::new(&self.team, sums, &product).add_plainly(builder, [&a, &b], depth_bits)
-            });
+            let [a, b] = shapes.each_ref().map(|shape| Layout::blocked(shape.bits(), 0));
+            let views = [self.view(builder, factors[0], &a)?, self.view(builder, factors[1], &b)?];
+            self.lead(builder, |builder| add_alone(builder, sums.array, &views, &shapes));
             return Ok(());
         }
-
+        let (shape, depth_bits) = (Shape::of(&[shapes[0].0[0], shapes[1].0[1]]), shapes[0].0[1]);
         let input = self.plan.tensor_core_input(self.tiles, factors[0], factors[1]);
-        let element = input.unwrap_or(Scalar::Float);
-        let padding = PADDING_BYTES / element.size();
-        let slices = |bits: u8| {
-            let a = Staged { start: 0, stride: (1 << bits) + padding };
-            let b = Staged { start: product.extent(0) * a.stride, stride: product.extent(1) + padding };
-            (b.start + (b.stride << bits), [a, b])
-        };
-        let least = input.map_or(0, instruction_depth_bits);
-        let fits = |&bits: &u8| {
-            u64::from(product.extent(0) + product.extent(1)) << bits < 1 << 20
-                && slices(bits).0 * element.size() <= self.team.scratch_limit
-        };
-        let slice_bits = (least..=depth_bits).rfind(fits).unwrap_or(least);
-        let (size, staged) = slices(slice_bits);
-        let scratch = self.team.scratch(builder, element, size);
-
-        let team = &self.team;
-        count(builder, "slice", 0..1 << (depth_bits - slice_bits), false, |builder, slice| {
-            team.barrier(builder);
-            for side in 0..2 {
-                let depth = shapes[side].field(1 - side);
-                let later = depth.start + slice_bits..depth.end;
-                let source = (&views[side], &layouts[side], &shapes[side]);
-                staged[side].fill(team, builder, scratch, source, (later, slice));
-            }
-            team.barrier(builder);
-            let [a, b] = staged.each_ref().map(|staged| {
-                move |builder: &mut Builder, row, column| {
-                    let index = staged.index(builder, row, column);
-                    builder.load(scratch, index)
-                }
-            });
-            let sums = Sums::new(team, sums, &product);
-            match input {
-                Some(input) => sums.add_by_warps(builder, [&a, &b], slice_bits, input),
-                None => sums.add_plainly(builder, [&a, &b], slice_bits),
-            }
+        let mut sources = [self.source(builder, factors[0], 0)?, self.source(builder, factors[1], 1)?];
+        let across = sources.each_ref().map(|source| source.across);
+        let panels = Panels::fitting(&shape, input, across, depth_bits, self.team.scratch_limit);
+        for source in &mut sources {
+            source.run_bits = source.run_bits.min(if source.across { u8::MAX } else { panels.depth_bits });
+            source.runs = source.runs.vectors(source.run_bits);
+        }
+        let base = panels.allocate(builder, &mut self.team, 1);
+        count(builder, "slice", 0..1 << (depth_bits - panels.depth_bits), false, |builder, slice| {
+            self.team.barrier(builder);
+            (0..2).for_each(|side| self.stage(builder, &panels, base, (side, &sources[side]), slice));
+            self.team.barrier(builder);
+            Sums::new(&self.team, sums, &shape).add(builder, &panels, base);
         });
         Ok(())
     }
-}
 
-impl Staged {
-    fn index(&self, builder: &mut Builder, row: Value, column: Value) -> Value {
-        let index = scale_and_add(builder, row, self.stride, column);
-        builder.binary_by(BinaryOp::Add, index, self.start.into())
+    fn source(&mut self, builder: &mut Builder, tile: Value, side: usize) -> Outcome<Source> {
+        let (shape, runs) = (self.tiles.shapes.get(tile), self.plan.natural(self.tiles, tile));
+        let first = runs.slots.iter().chain(&runs.threads).flatten().next();
+        let across = first.is_some_and(|bit| shape.field(side).contains(bit));
+        let field = shape.field(if across { side } else { 1 - side });
+        let run_bits = runs.slots.iter().zip(field).take_while(|&(&slot, bit)| slot == Some(bit)).count().min(3) as u8;
+        Ok(Source { view: self.view(builder, tile, &runs)?, shape, runs, run_bits, across })
     }
 
-    /// Stores the elements whose index has the number `slice` in the bits `slices`.
-    fn fill(
+    /// Puts the elements that lie in slice number `slice` into their panel.
+    fn stage(
         &self,
-        team: &Team,
         builder: &mut Builder,
-        scratch: Value,
-        (view, layout, shape): (&View, &Layout, &Shape),
-        (slices, slice): (core::ops::Range<u8>, Value),
+        panels: &Panels,
+        base: Value,
+        (side, source): (usize, &Source),
+        slice: Value,
     ) {
-        let within = layout.renamed(|bit| (!slices.contains(&bit)).then_some(bit));
-        team.once(builder, layout, |builder| {
-            team.repeat(builder, "slot", layout.slot_bits(), |builder, slot| {
-                let [row, column] = [0, 1].map(|axis| team.place(builder, &within.coordinate(shape.field(axis)), slot));
-                let (index, value) = (self.index(builder, row, column), view.at(builder, slot));
-                if slices.is_empty() {
-                    return store_as(builder, scratch, index, value);
-                }
-                let own_slice = team.place(builder, &layout.coordinate(slices), slot);
+        let Source { view, shape, runs, run_bits, across } = source;
+        let depth = shape.field(1 - side);
+        let (within, later) =
+            (depth.start..depth.start + panels.depth_bits, depth.start + panels.depth_bits..depth.end);
+        self.team.once(builder, runs, |builder| {
+            let unrolled = self.team.unrolls_over(runs.slot_bits() + run_bits);
+            count(builder, "part", 0..1 << runs.slot_bits(), unrolled, |builder, part| {
+                let [outer, depth, own_slice] = [shape.field(side), within, later]
+                    .map(|field| self.team.place(builder, &runs.coordinate(field), part));
                 let is_due = builder.compare(CompareOp::Eq, own_slice, slice);
-                builder.when(is_due, |builder| store_as(builder, scratch, index, value));
-            });
-        });
-    }
-}
-
-impl<'s> Sums<'s> {
-    fn new(team: &'s Team, sums: &Registers, shape: &Shape) -> Self {
-        let [rows, columns] = [0, 1].map(|axis| sums.layout.coordinate(shape.field(axis)).compact());
-        Self { team, array: sums.array, rows, columns }
-    }
-
-    /// Each sum takes its terms in order.
-    fn add_plainly(&self, builder: &mut Builder, [a, b]: [Factor; 2], depth_bits: u8) {
-        let unrolled = self.team.unrolls_over(self.rows.slot_bits() + self.columns.slot_bits());
-        // Four steps at once let the C compiler load a row of `a` as vectors.
-        let inner_bits = if unrolled { depth_bits.min(2) } else { 0 };
-        count(builder, "depth", 0..1 << (depth_bits - inner_bits), false, |builder, outer| {
-            count(builder, "step", 0..1 << inner_bits, unrolled, |builder, inner| {
-                let depth = scale_and_add(builder, outer, 1 << inner_bits, inner);
-                count(builder, "i", 0..1 << self.rows.slot_bits(), unrolled, |builder, i| {
-                    let row = self.team.place(builder, &self.rows, i);
-                    let left = a(builder, row, depth);
-                    count(builder, "j", 0..1 << self.columns.slot_bits(), unrolled, |builder, j| {
-                        let column = self.team.place(builder, &self.columns, j);
-                        let (right, slot) =
-                            (b(builder, depth, column), scale_and_add(builder, i, 1 << self.columns.slot_bits(), j));
-                        let (sum, term) = (builder.load(self.array, slot), builder.binary(BinaryOp::Mul, left, right));
-                        let sum = builder.binary(BinaryOp::Add, sum, term);
-                        builder.store(self.array, slot, sum);
-                    });
+                builder.when(is_due, |builder| {
+                    let run = view.vector_at(builder, *run_bits, part);
+                    panels.put(builder, base, side, [outer, depth], &run, *across);
                 });
             });
         });
     }
 
-    /// In `mma.sync`, lane `4 * g + t` gives rows `g` and `g + 8` of `a`, and column `g` of `b`. Of each half of the
-    /// depth it gives the `t`th pair of F16 values, or the `t`th float.
-    fn add_by_warps(&self, builder: &mut Builder, [a, b]: [Factor; 2], depth_bits: u8, input: Scalar) {
-        let step_bits = instruction_depth_bits(input);
-        let (half, run) = (1i64 << (step_bits - 1), 1i64 << (step_bits - 3));
-        // Without the first slot bit, which counts within a piece of 16x8.
-        let mut rows = Layout { slots: self.rows.slots[1..].into(), threads: self.rows.threads.clone() };
-        let mut columns = Layout { slots: self.columns.slots[1..].into(), threads: self.columns.threads.clone() };
-        for layout in [&mut rows, &mut columns] {
-            layout.threads[..LANE_BITS.into()].copy_from_slice(&[None, None, Some(0), Some(1), Some(2)]);
+    /// Runs `product`, the loop `inst`. Each slice is fetched into registers while the one before is multiplied, and
+    /// slices take turns at two sets of panels, so that one barrier is enough for each.
+    pub(super) fn multiply_in_slices(&mut self, builder: &mut Builder, product: &Product, inst: Inst) -> Outcome {
+        enter(builder, inst);
+        builder.loc = product.loc;
+        let (shape, [a, b]) = (self.tiles.shapes.get(product.sums), product.tiles);
+        let held = self.holding(builder, product.sums)?;
+        let sums = self.relaid(builder, &held, self.plan.sums_layout(self.tiles, a, b));
+
+        let (input, across) =
+            (self.plan.tensor_core_input(self.tiles, a, b), product.factors.map(|factor| factor.across));
+        let most_bits = MAX_SLICE_BITS.min(product.depth.next_power_of_two().ilog2() as u8);
+        let panels = Panels::fitting(&shape, input, across, most_bits, self.team.scratch_limit / 2);
+        let sets = if 2 * panels.bytes() <= self.team.scratch_limit { 2 } else { 1 };
+        let first_set = panels.allocate(builder, &mut self.team, sets);
+        let slices = product.depth.div_ceil(1 << panels.depth_bits);
+
+        let zero = builder.constant(0);
+        let mut fetched: [Vec<Var>; 2] = Default::default();
+        let mut accesses = Vec::new();
+        for (side, factor) in product.factors.iter().enumerate() {
+            let access = self.slice(builder, factor, [shape.0[side], panels.depth_bits])?;
+            let vectors = self.fetch(builder, &access, factor, zero);
+            fetched[side] = vectors.into_iter().map(|vector| builder.declare(Some("next"), vector)).collect();
+            accesses.push(access);
         }
-        let lane = builder.binary_by(BinaryOp::And, self.team.thread, 3);
-        let first = builder.binary_by(BinaryOp::Mul, lane, run);
-        self.team.repeat(builder, "depth", depth_bits - step_bits, |builder, step| {
-            let depth = scale_and_add(builder, step, 1 << step_bits, first);
-            let halves = [0, half].map(|start| {
-                Vec::from_iter((start..start + run).map(|offset| builder.binary_by(BinaryOp::Add, depth, offset)))
+        self.team.barrier(builder);
+        count(builder, "slice", 0..slices as i32, false, |builder, slice| {
+            let set = builder.binary_by(BinaryOp::And, slice, i64::from(sets) - 1);
+            let index = builder.binary_by(BinaryOp::Mul, set, panels.size.into());
+            let base = builder.value(GpuOp::Offset { base: first_set, index }, builder.type_of(first_set));
+            let base = builder.named("panels", base);
+            for (side, access) in accesses.iter().enumerate() {
+                self.stage_fetched(builder, &panels, base, (side, across[side]), access, &fetched[side]);
+            }
+            self.team.barrier(builder);
+            let has_next = builder.compare_to(CompareOp::Lt, slice, i64::from(slices) - 1);
+            builder.when(has_next, |builder| {
+                let length = builder.constant(1i32 << panels.depth_bits);
+                let depth = scale_and_add(builder, slice, 1 << panels.depth_bits, length);
+                for (side, access) in accesses.iter().enumerate() {
+                    let vectors = self.fetch(builder, access, &product.factors[side], depth);
+                    fetched[side].iter().zip(vectors).for_each(|(&var, vector)| builder.write(var, vector));
+                }
             });
-            self.team.repeat(builder, "i", rows.slot_bits(), |builder, i| {
-                let top = self.team.place(builder, &rows, i);
-                let both = [top, builder.binary_by(BinaryOp::Add, top, 8)];
-                let places = halves
-                    .iter()
-                    .flat_map(|depths| both.iter().flat_map(move |&row| depths.iter().map(move |&depth| (row, depth))));
-                let left = places.map(|(row, depth)| a(builder, row, depth)).collect();
-                self.team.repeat(builder, "j", columns.slot_bits(), |builder, j| {
-                    let column = self.team.place(builder, &columns, j);
-                    let right = halves.iter().flatten().map(|&depth| b(builder, depth, column)).collect();
-                    let piece = scale_and_add(builder, i, 1 << columns.slot_bits(), j);
-                    let at = builder.binary_by(BinaryOp::Mul, piece, 4);
-                    builder.effect(TileOp::Cuda { op: CudaOp::WarpMma { sums: self.array, at, a: left, b: right } });
-                });
-            });
+            Sums::new(&self.team, &sums, &shape).add(builder, &panels, base);
+            if sets == 1 {
+                self.team.barrier(builder);
+            }
+        });
+        if sums.array != held.array {
+            let result = self.relaid(builder, &sums, held.layout.clone());
+            self.team.fill(builder, &held, |builder, slot| builder.load(result.array, slot));
+        }
+        Ok(())
+    }
+
+    /// The first slice of `factor`, which has `bits` across the depth and along it.
+    fn slice(&self, builder: &mut Builder, factor: &Factor, [outer, depth]: [u8; 2]) -> Outcome<Access> {
+        let shape = Shape::of(&if factor.across { [depth, outer] } else { [outer, depth] });
+        let alignment = factor.alignment.min(vector_bits(factor.element)).min(shape.column_bits());
+        let layout = Layout::in_vectors(shape.bits(), self.team.thread_bits, alignment);
+        let window = factor.window(builder);
+        self.access(builder, window, &shape, &layout, alignment)
+    }
+
+    /// This thread's vectors of the slice that lies `depth` further on than `first`.
+    fn fetch(&self, builder: &mut Builder, first: &Access, factor: &Factor, depth: Value) -> Vec<Value> {
+        let access = first.moved(builder, usize::from(!factor.across), depth);
+        Vec::from_iter((0..1 << access.rows.slot_bits()).map(|part: i32| {
+            let part = builder.constant(part);
+            self.load_part(builder, &access, part)
+        }))
+    }
+
+    fn stage_fetched(
+        &self,
+        builder: &mut Builder,
+        panels: &Panels,
+        base: Value,
+        (side, across): (usize, bool),
+        access: &Access,
+        vectors: &[Var],
+    ) {
+        self.team.once(builder, &access.vectors, |builder| {
+            for (part, &var) in (0i32..).zip(vectors) {
+                let (part, vector) = (builder.constant(part), builder.read(var));
+                let [row, column] =
+                    [&access.rows, &access.columns].map(|layout| self.team.place(builder, layout, part));
+                let run = lanes_of(builder, vector);
+                panels.put(builder, base, side, if across { [column, row] } else { [row, column] }, &run, across);
+            }
         });
     }
-}
 
-fn instruction_depth_bits(input: Scalar) -> u8 {
-    if input == Scalar::F16 { 4 } else { 3 }
+    /// `registers` themselves if they have `layout`, and otherwise a copy that has.
+    fn relaid(&mut self, builder: &mut Builder, registers: &Registers, layout: Layout) -> Registers {
+        if registers.layout == layout { registers.clone() } else { self.team.exchange(builder, registers, layout) }
+    }
 }

@@ -6,15 +6,16 @@
 //! `full`, and the warpgroups one of `empty`.
 
 use super::Spread;
-use super::team::{Registers, count, sum_of_bits};
+use super::team::{Registers, count, cuda, sum_of_bits};
 use crate::ir::{
     BinaryOp, Builder, CompareOp, CoreOp, CudaOp, GpuOp, Inst, Label, Op, Region, Renaming, Scalar, Space, TensorMap,
     TileOp, Type, Value, Var,
 };
 use crate::optimize::mapping::ids::scale_and_add;
 use crate::optimize::tile::plan::Tiles;
-use crate::optimize::tile::products::{Factor, Product};
+use crate::optimize::tile::products::{Factor, Product, enter};
 use crate::optimize::tile::rewrite::{Outcome, Rewrite};
+use crate::optimize::tile::shape::Shape;
 use crate::optimize::tile::variables::is_tile;
 use alloc::vec::Vec;
 
@@ -23,7 +24,8 @@ const BOX: u32 = TensorMap::BOX;
 const BOX_BITS: u8 = BOX.ilog2() as u8;
 const BOX_BYTES: u32 = BOX * BOX * 2;
 const WARPGROUP_BITS: u8 = 7;
-/// What the rings of a multiprocessor may take of its 227 KiB.
+/// A multiprocessor's local memory, and what its rings may take of that.
+const LOCAL_BYTES: u32 = 228 << 10;
 const RING_BYTES: u32 = 192 << 10;
 const MAX_STAGES: u32 = 8;
 const GATE_BYTES: u32 = 8;
@@ -58,24 +60,21 @@ struct Stage {
 }
 
 impl Pipeline {
-    /// What the ring leaves for the team's tiles to pass through.
-    pub(super) const SCRATCH_BYTES: u32 = 34 << 10;
-
     /// Takes the products whose sums suit `wgmma`, and declares a tensor map for each factor.
     pub(in crate::optimize::tile) fn new(
-        products: Vec<Product>,
+        products: &[Product],
         tiles: &Tiles,
         blocks: u64,
         declare: &mut dyn FnMut(TensorMap) -> Value,
     ) -> Option<Self> {
         let shape = |product: &Product| tiles.shapes.get(product.sums);
-        let has_boxes = |product: &Product| shape(product).0.iter().all(|&bits| (BOX_BITS..=8).contains(&bits));
+        let has_boxes = |product: &Product| product.maps().is_some() && Self::takes(&shape(product));
         let first = products.iter().find(|product| has_boxes(product))?;
         let thread_bits = shape(first).0[0].min(7) + 1;
         // A warpgroup has 64 rows of its own, and a thread has registers for 128 sums.
         let fits =
             |product: &Product| shape(product).0[0] + 1 >= thread_bits && shape(product).bits() <= thread_bits + 7;
-        let products: Vec<_> = products.into_iter().filter(|product| has_boxes(product) && fits(product)).collect();
+        let products: Vec<_> = products.iter().filter(|product| has_boxes(product) && fits(product)).collect();
         let stage_bytes = products
             .iter()
             .map(|product| (shape(product).extent(0) + shape(product).extent(1)) / BOX * BOX_BYTES)
@@ -83,11 +82,19 @@ impl Pipeline {
         let is_light = thread_bits == WARPGROUP_BITS && 8 * stage_bytes <= RING_BYTES;
         let residents = if is_light && blocks > tiles.device.compute_units.into() { 2 } else { 1 };
         let stages = 1 << (RING_BYTES / residents / stage_bytes).min(MAX_STAGES).ilog2();
-        let products = products.into_iter().map(|product| {
-            let maps = product.factors.map(|factor| declare(factor.map));
-            (product, maps)
-        });
+        let products =
+            products.into_iter().filter_map(|product| Some((product.clone(), product.maps()?.map(&mut *declare))));
         Some(Self { products: products.collect(), thread_bits, residents, stages, stage_bytes })
+    }
+
+    /// Whether sums of this shape are whole boxes, and no wider than one `wgmma`.
+    pub(in crate::optimize::tile) fn takes(sums: &Shape) -> bool {
+        sums.0.iter().all(|bits| (BOX_BITS..=8).contains(bits))
+    }
+
+    /// What the ring leaves for the team's tiles to pass through. Each group also costs a KiB of the system's.
+    pub(super) fn scratch_bytes(&self) -> u32 {
+        LOCAL_BYTES / self.residents - (1 << 10) - self.stages * (self.stage_bytes + 2 * GATE_BYTES)
     }
 
     /// The team, and the producer's warpgroup.
@@ -118,6 +125,7 @@ impl<'a> Spread<'a> {
             }
         };
         builder.loc = builder.function.span.into();
+        cuda(builder, CudaOp::Residents { groups: pipeline.residents });
         let test = builder.compare_to(CompareOp::Ge, thread, team_size);
         let then = builder.region(|builder| {
             share(builder, 40, false);
@@ -250,27 +258,14 @@ struct Producer<'a> {
 }
 
 impl Rewrite for Producer<'_> {
-    fn inst(&mut self, builder: &mut Builder, mut inst: Inst) -> Outcome {
-        match &mut inst.op {
+    fn inst(&mut self, builder: &mut Builder, inst: Inst) -> Outcome {
+        match &inst.op {
             Op::Tile(_) => {}
             Op::Core(CoreOp::Declare { var, .. } | CoreOp::Read { var } | CoreOp::Write { var, .. })
                 if is_tile(builder.function, *var) => {}
-            Op::Core(CoreOp::For { label, index, start, body, .. }) if self.ring.runs(*label) => {
-                // The first iteration's arithmetic gives the factors' origins.
-                let first = crate::ir::JavaOp::Binary {
-                    op: BinaryOp::Add,
-                    lhs: *start,
-                    rhs: builder.constant_like(*start, 0),
-                    plain: false,
-                };
-                builder.insts.push(Inst { result: Some(index.0), op: first.into(), loc: builder.loc });
-                self.region(builder, body)?;
-                builder.insts.append(&mut body.insts);
-                self.ring
-                    .pipeline
-                    .product(*label)
-                    .into_iter()
-                    .for_each(|(product, maps)| self.produce(builder, product, *maps));
+            Op::Core(CoreOp::For { label, .. }) if let Some((product, maps)) = self.ring.pipeline.product(*label) => {
+                enter(builder, inst);
+                self.produce(builder, product, *maps);
             }
             _ => return self.keep(builder, inst),
         }
@@ -329,8 +324,4 @@ fn descriptor(builder: &mut Builder, address: Value, across: bool) -> Value {
 /// A descriptor moved on by `steps` of 16 in depth: that many rows, or that many elements of a row.
 fn deeper(builder: &mut Builder, descriptor: Value, steps: Value, across: bool) -> Value {
     scale_and_add(builder, steps, if across { BOX * 2 } else { 2 }, descriptor)
-}
-
-fn cuda(builder: &mut Builder, op: CudaOp) {
-    builder.effect(TileOp::Cuda { op });
 }

@@ -1,11 +1,13 @@
 //! The threads that run one block: their registers, their loops over slots, and the local memory that they share.
 
 use crate::ir::{
-    Axis, BinaryOp, Builder, CoreOp, GpuOp, IdKind, Inst, MathOp, Op, Pointee, Scalar, Space, TileArithmetic, Type,
+    Axis, BinaryOp, Builder, CudaOp, GpuOp, IdKind, MathOp, Op, Pointee, Scalar, Space, TileArithmetic, TileOp, Type,
     Value,
 };
+use crate::optimize::counted::request_unrolling;
 use crate::optimize::tile::layout::{Bits, Layout};
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 /// The most slots whose loops are unrolled, so that they stay in registers.
 const MAX_UNROLLED_BITS: u8 = 8;
@@ -124,6 +126,15 @@ impl Registers {
         Self { array: builder.named(name, array), layout }
     }
 
+    /// Sets the neighbouring slots that make vector number `part`.
+    pub(super) fn set_vector(&self, builder: &mut Builder, part: Value, lanes: &[Value]) {
+        let first = builder.binary_by(BinaryOp::Mul, part, lanes.len() as i64);
+        for (lane, &value) in (0..).zip(lanes) {
+            let slot = builder.binary_by(BinaryOp::Add, first, lane);
+            store_as(builder, self.array, slot, value);
+        }
+    }
+
     /// `wanted` must have the same threads.
     pub(super) fn view(&self, wanted: &Layout) -> View {
         View::Array { array: self.array, slots: wanted.renamed(|bit| self.layout.slot_of(bit)).slots, first: 0 }
@@ -146,8 +157,13 @@ impl View {
         }
     }
 
+    /// The elements of the neighbouring slots that make vector number `part`.
+    pub(super) fn vector_at(&self, builder: &mut Builder, bits: u8, part: Value) -> Vec<Value> {
+        (0..1 << bits).map(|lane| self.lane(bits, lane).at(builder, part)).collect()
+    }
+
     /// One `lane` of each vector, by the vector's number.
-    pub(super) fn lane(&self, vector_bits: u8, lane: u8) -> View {
+    fn lane(&self, vector_bits: u8, lane: u8) -> View {
         let (array, slots, first) = match self {
             View::Same(_) => return self.clone(),
             View::Combined(op, sides) => {
@@ -190,35 +206,69 @@ pub(super) fn count(
     unrolled: bool,
     fill: impl FnOnce(&mut Builder, Value),
 ) {
-    let start = builder.constant(range.start);
     if range.len() == 1 {
-        return fill(builder, start);
+        let only = builder.constant(range.start);
+        return fill(builder, only);
     }
-    let (end, step) = (builder.constant(range.end), builder.constant(1));
-    builder.count(name, [start, end, step], fill);
-    if let Some(Inst { op: Op::Core(CoreOp::For { unroll, .. }), .. }) = builder.insts.last_mut() {
-        *unroll = unrolled;
-    }
+    crate::optimize::counted::count(builder, name, range.start.into()..range.end.into(), fill);
+    request_unrolling(builder, unrolled);
 }
 
 /// Moves the bits of each value to where its list says, and adds the results. A value has no more bits than its list.
 pub(super) fn sum_of_bits(builder: &mut Builder, parts: &[(Value, &[Option<u8>])]) -> Value {
+    weigh_bits(builder, parts, |bit| 1 << bit)
+}
+
+/// As [`sum_of_bits`], where a bit that goes to `k` counts `weight(k)`.
+pub(super) fn weigh_bits(builder: &mut Builder, parts: &[(Value, &[Option<u8>])], weight: impl Fn(u8) -> u32) -> Value {
     let mut sum = None;
     for &(value, bits) in parts {
-        let mut from = 0;
-        for run in bits.chunk_by(|low, high| low.is_some() && low.map(|bit| bit + 1) == *high) {
-            if let Some(to) = run[0] {
+        let (mut from, weights) = (0, Vec::from_iter(bits.iter().map(|bit| bit.map_or(0, &weight))));
+        for run in weights.chunk_by(|low, high| 2 * low == *high) {
+            if run[0] > 0 {
                 let mut field = if from > 0 { builder.binary_by(BinaryOp::Shr, value, from as i64) } else { value };
                 if from + run.len() < bits.len() {
                     field = builder.binary_by(BinaryOp::And, field, (1 << run.len()) - 1);
                 }
-                let term = if to > 0 { builder.binary_by(BinaryOp::Mul, field, 1 << to) } else { field };
+                let term = if run[0] > 1 { builder.binary_by(BinaryOp::Mul, field, run[0].into()) } else { field };
                 sum = Some(sum.map_or(term, |sum| builder.binary(BinaryOp::Add, sum, term)));
             }
             from += run.len();
         }
     }
     sum.unwrap_or_else(|| builder.constant(0))
+}
+
+/// A vector of one lane is a scalar.
+pub(super) fn vector_type(element: Scalar, bits: u8) -> Type {
+    if bits > 0 { Type::Vector { element, lanes: 1 << bits } } else { element.into() }
+}
+
+/// The address must be a multiple of the vector's size.
+pub(super) fn load_vector(builder: &mut Builder, base: Value, index: Value, bits: u8) -> Value {
+    builder.value(GpuOp::Load { base, index, aligned: bits > 0 }, vector_type(element_of(builder, base), bits))
+}
+
+pub(super) fn lanes_of(builder: &mut Builder, vector: Value) -> Vec<Value> {
+    let Type::Vector { element, lanes } = builder.type_of(vector) else { return [vector].into() };
+    (0..lanes).map(|lane| builder.value(GpuOp::Lane { vector, lane }, element)).collect()
+}
+
+/// The vector of `lanes`, each converted to `element`.
+pub(super) fn pack(builder: &mut Builder, lanes: &[Value], element: Scalar) -> Value {
+    let lanes: Vec<_> = lanes.iter().map(|&lane| convert(builder, lane, element)).collect();
+    let ty = vector_type(element, lanes.len().ilog2() as u8);
+    if let [only] = lanes[..] { only } else { builder.value(GpuOp::Pack { lanes }, ty) }
+}
+
+/// One kind of half becomes the other by way of `float`.
+fn convert(builder: &mut Builder, value: Value, element: Scalar) -> Value {
+    let value = if builder.type_of(value) == element.into() { value } else { builder.convert(value, Scalar::Float) };
+    builder.convert(value, element)
+}
+
+pub(super) fn cuda(builder: &mut Builder, op: CudaOp) {
+    builder.effect(TileOp::Cuda { op });
 }
 
 pub(super) fn element_of(builder: &Builder, array: Value) -> Scalar {
@@ -229,7 +279,7 @@ pub(super) fn element_of(builder: &Builder, array: Value) -> Scalar {
 }
 
 /// Stores `value` as the kind of number that `array` holds.
-pub(super) fn store_as(builder: &mut Builder, array: Value, index: Value, value: Value) {
-    let value = builder.convert(value, element_of(builder, array));
+fn store_as(builder: &mut Builder, array: Value, index: Value, value: Value) {
+    let value = convert(builder, value, element_of(builder, array));
     builder.store(array, index, value);
 }
