@@ -87,9 +87,9 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
     for &id in &calls.called {
         functions[id] = namer.global(&module.functions[id].name);
     }
-    let types = Types::new(module, target, &mut namer);
     let (vector_bytes, device) =
         (kernel::vector_bytes(module), module.kernels.values().find_map(|kernel| Some(kernel.facts.as_ref()?.device)));
+    let types = Types::new(module, target, vector_bytes, &mut namer);
     let has_tile_ops = |function: &Function| {
         function.region().is_some_and(|body| body.any(&mut |inst| matches!(inst.op, Op::Tile(_))))
     };

@@ -44,13 +44,14 @@ impl Packing {
 }
 
 impl Types {
-    pub(super) fn new(module: &Module, target: Target, namer: &mut Namer) -> Self {
+    /// `vector_bytes` is the widest aligned access.
+    pub(super) fn new(module: &Module, target: Target, vector_bytes: u64, namer: &mut Namer) -> Self {
         let named = |layout: &Layout| Struct { name: namer.global(&layout.name), members: Vec::new() };
         let structs = module.layouts.values().map(named).collect();
         let tuples = module.tuples.ids().map(|_| namer.global("Tuple")).collect();
         let mut types = Self { target, structs, tuples, definitions: Vec::new() };
         for id in module.layouts.ids() {
-            types.define_struct(module, id, namer);
+            types.define_struct(module, id, vector_bytes, namer);
         }
         for (id, tuple) in module.tuples.iter() {
             let field = |(index, &ty)| declaration(&types.name(ty, false), &tuple_field(index));
@@ -99,7 +100,7 @@ impl Types {
         }
     }
 
-    fn define_struct(&mut self, module: &Module, id: LayoutId, namer: &mut Namer) {
+    fn define_struct(&mut self, module: &Module, id: LayoutId, vector_bytes: u64, namer: &mut Namer) {
         let layout = &module.layouts[id];
         namer.begin(layout.members.iter().map(|member| member.name.as_str()));
         let reach = layout.first_bound().map_or(layout.members.len(), |first| first as usize + 1);
@@ -114,6 +115,12 @@ impl Types {
             let (count, brackets) = match member.extent {
                 Extent::One | Extent::Size => (1, String::new()),
                 Extent::Fixed { length } => (length, format!("[{length}]")),
+                // NVIDIA's OpenCL splits a vector access that is wider than its buffer's type is aligned.
+                Extent::Bound { .. }
+                    if self.target == Target::OpenCl && vector_bytes > member_align && offset % vector_bytes == 0 =>
+                {
+                    (0, format!("[1] __attribute__((aligned({vector_bytes})))"))
+                }
                 // Neither NVRTC nor OpenCL has flexible array members.
                 Extent::Bound { .. } => (0, "[1]".into()),
             };

@@ -1,7 +1,7 @@
 //! Lets a thread go through the motions of work that is not its own.
 
 use crate::ir::Value;
-use crate::ir::{Builder, CoreOp, GpuOp, Inst, Op, Region};
+use crate::ir::{Builder, CoreOp, Inst, Region};
 use crate::optimize::rewrite::rewrite_region;
 use alloc::vec::Vec;
 
@@ -25,8 +25,4 @@ pub(super) fn mask(
         let then = Region { result: inst.result, insts: Vec::from([inst]) };
         builder.insts.push(Inst { result, op: CoreOp::If { test, then, otherwise }.into(), loc });
     });
-}
-
-pub(super) fn is_access(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Gpu(GpuOp::Load { .. } | GpuOp::Store { .. }))
 }

@@ -1,9 +1,8 @@
 //! What a loop carries from one iteration to the next, and whether the order of the iterations can show in it.
 
-use super::super::mask::is_access;
 use crate::analysis::{defined_in, outer_writes};
 use crate::ir::{
-    BinaryOp, Builder, Const, CoreOp, FloatMode, Function, Inst, JavaOp, MathOp, Op, Region, Scalar, Value, Var,
+    BinaryOp, Builder, Const, CoreOp, FloatMode, Function, GpuOp, Inst, JavaOp, MathOp, Op, Region, Scalar, Value, Var,
 };
 use alloc::vec::Vec;
 use hashbrown::HashSet;
@@ -12,8 +11,8 @@ use hashbrown::HashSet;
 pub(super) enum Carried {
     /// Each lane can gather its own iterations, and the lanes combine what they have at the end.
     Reduced(Vec<(Var, Reduction)>),
-    /// The instructions marked `is_ordered` update `vars`, and touch no memory. The others do not depend on them.
-    Ordered { vars: Vec<Var>, is_ordered: Vec<bool>, size: usize },
+    /// The body in two parts. The second updates `vars` from the first's `inputs`, and touches no memory.
+    Ordered { vars: Vec<Var>, unordered: Region, inputs: Vec<Value>, ordered: Region },
 }
 
 /// An associative and commutative op.
@@ -32,20 +31,28 @@ impl Carried {
             return Some(Self::Reduced(reductions));
         }
         let is_ordered = following(body, &vars);
-        let ordered =
-            || body.insts.iter().zip(&is_ordered).filter(|(_, is_ordered)| **is_ordered).map(|(inst, _)| inst);
-        let mut size = 0;
-        ordered().for_each(|inst| inst.walk(&mut |inner| size += usize::from(variable(inner).is_none())));
+        let mut parts = [Region::default(), Region::default()];
+        body.insts
+            .iter()
+            .zip(is_ordered)
+            .for_each(|(inst, is_ordered)| parts[usize::from(is_ordered)].insts.push(inst.clone()));
+        let [unordered, ordered] = parts;
+        let mut used = HashSet::new();
+        ordered.for_each_use(&mut |value| drop(used.insert(value)));
+        let inputs: Vec<_> =
+            unordered.insts.iter().filter_map(|inst| inst.result).filter(|result| used.contains(result)).collect();
         let is_possible = vars.iter().all(|&var| function.vars[var].ty.scalar().is_some())
-            && !ordered().any(|inst| inst.any(&mut is_access));
-        is_possible.then_some(Self::Ordered { vars, is_ordered, size })
+            && inputs.iter().all(|&input| function.type_of(input).lanes().is_some())
+            && !ordered.any(&mut |inst| matches!(inst.op, Op::Gpu(GpuOp::Load { .. } | GpuOp::Store { .. })));
+        is_possible.then_some(Self::Ordered { vars, unordered, inputs, ordered })
     }
 
     pub(super) fn ordered_size(&self) -> usize {
-        match self {
-            Self::Reduced(_) => 0,
-            Self::Ordered { size, .. } => *size,
+        let mut size = 0;
+        if let Self::Ordered { ordered, .. } = self {
+            ordered.walk(&mut |inst| size += usize::from(variable(inst).is_none()));
         }
+        size
     }
 
     pub(super) fn describe(&self) -> &'static str {
@@ -75,7 +82,7 @@ fn following(body: &Region, vars: &[Var]) -> Vec<bool> {
             *follows |= inst.any(&mut |inner| variable(inner).is_some_and(|var| vars.contains(&var)));
             if *follows {
                 values.extend(defined_in(inst));
-                inst.walk(&mut |inner| vars.extend(variable(inner).filter(|_| inner.result.is_none())));
+                inst.walk(&mut |inner| vars.extend(variable(inner)));
             }
         }
         if follows == before {

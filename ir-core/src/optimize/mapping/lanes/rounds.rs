@@ -6,11 +6,11 @@
 use super::carried::{Carried, Reduction};
 use super::{SharedLoop, Sharing};
 use crate::ir::{
-    BinaryOp, Builder, CompareOp, CoreOp, GpuOp, Inst, Op, Region, Renaming, ShuffleMode, Value, Var, WARP_SIZE,
+    BinaryOp, Builder, CompareOp, CoreOp, GpuOp, Inst, Region, Renaming, ShuffleMode, Value, Var, WARP_SIZE,
 };
 use crate::optimize::counted::count;
 use crate::optimize::mapping::ids::scale_and_add;
-use crate::optimize::mapping::mask::{is_access, mask};
+use crate::optimize::mapping::mask::mask;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -29,11 +29,11 @@ pub(super) struct Lanes {
     first: Value,
 }
 
-/// An iteration whose unordered part has been built.
+/// Neighbouring iterations of one lane, whose unordered parts have been built.
 struct Begun {
-    renaming: Renaming,
-    /// Whether the loop has this iteration, where that is in doubt.
-    exists: Option<Value>,
+    renamings: Vec<Renaming>,
+    /// Whether the loop has them.
+    exists: Value,
 }
 
 impl Lanes {
@@ -86,29 +86,35 @@ impl Lanes {
     /// Appends `chunks`, with `moved` added to their indices.
     fn round(&self, builder: &mut Builder, shared: &SharedLoop, body: &Region, moved: Value, chunks: Range<i64>) {
         let start = scale_and_add(builder, self.own, self.run, moved);
+        let run = i64::from(self.run);
         let mut begin_chunk = |chunk: i64| {
-            let first = chunk * self.chunk_length();
-            let is_whole = shared.range.start <= first && first + self.chunk_length() <= shared.range.end;
+            let (first, range) = (chunk * self.chunk_length(), &shared.range);
+            let ends_within = |end: i64| first < end && end < first + self.chunk_length();
+            let splits_a_run = [range.start, range.end].into_iter().any(|end| ends_within(end) && end % run != 0);
+            let together = if splits_a_run { 1 } else { run };
             let begin = |offset| {
-                let index = builder.binary_by(BinaryOp::Add, start, first + i64::from(offset));
-                begin_iteration(builder, shared, body, index, is_whole)
+                let index = builder.binary_by(BinaryOp::Add, start, first + offset);
+                let from = ends_within(range.start).then(|| builder.compare_to(CompareOp::Ge, index, range.start));
+                let to = ends_within(range.end).then(|| builder.compare_to(CompareOp::Lt, index, range.end));
+                let always = builder.constant(true);
+                let exists =
+                    from.into_iter().chain(to).fold(always, |all, test| builder.binary(BinaryOp::And, all, test));
+                begin_iterations(builder, shared, body, index, together, exists)
             };
-            (0..self.run).map(begin).collect::<Vec<_>>()
+            (0..run).step_by(together as usize).map(begin).collect::<Vec<_>>()
         };
         let begun: Vec<_> = chunks.map(&mut begin_chunk).collect();
-        if let Carried::Ordered { vars, is_ordered, .. } = &shared.carried {
-            let ordered: Vec<_> = body.insts.iter().zip(is_ordered).filter(|part| *part.1).map(|part| part.0).collect();
-            begun.into_iter().for_each(|chunk| self.take_turns(builder, &ordered, vars, chunk));
+        if let Carried::Ordered { vars, ordered, .. } = &shared.carried {
+            begun.into_iter().for_each(|chunk| self.take_turns(builder, ordered, vars, chunk));
         }
     }
 
     /// In each turn every lane goes on from the variables with its own run, and all keep the result of the one whose turn it is.
-    fn take_turns(&self, builder: &mut Builder, ordered: &[&Inst], vars: &[Var], chunk: Vec<Begun>) {
+    fn take_turns(&self, builder: &mut Builder, ordered: &Region, vars: &[Var], chunk: Vec<Begun>) {
         count(builder, "turn", 0..self.count.into(), |builder, turn| {
-            for Begun { mut renaming, exists } in chunk {
-                let exists = exists.unwrap_or_else(|| builder.constant(true));
+            for Begun { renamings, exists } in chunk {
                 builder.when(exists, |builder| {
-                    builder.insts = ordered.iter().map(|inst| renaming.copy(inst, builder.function)).collect();
+                    renamings.into_iter().for_each(|mut renaming| append(builder, ordered, &mut renaming))
                 });
             }
             let lane = builder.binary(BinaryOp::Add, self.first, turn);
@@ -141,26 +147,48 @@ impl Lanes {
     }
 }
 
-/// Appends the unordered part of the iteration `index`.
-fn begin_iteration(builder: &mut Builder, shared: &SharedLoop, body: &Region, index: Value, is_sure: bool) -> Begun {
-    let mut renaming = Renaming::default();
-    renaming.bind(shared.index, index);
-    let is_unordered =
-        |&position: &usize| !matches!(&shared.carried, Carried::Ordered { is_ordered, .. } if is_ordered[position]);
-    let unordered = (0..body.insts.len())
-        .filter(is_unordered)
-        .map(|position| renaming.copy(&body.insts[position], builder.function));
-    let mut part = Region::from(unordered.collect::<Vec<_>>());
-    let exists = (!is_sure).then(|| {
-        let from = builder.compare_to(CompareOp::Ge, index, shared.range.start);
-        let to = builder.compare_to(CompareOp::Lt, index, shared.range.end);
-        builder.binary(BinaryOp::And, from, to)
+/// Appends the unordered parts of `count` iterations from `index` on. Variables bring out what the ordered parts need.
+fn begin_iterations(
+    builder: &mut Builder,
+    shared: &SharedLoop,
+    body: &Region,
+    index: Value,
+    count: i64,
+    exists: Value,
+) -> Begun {
+    let (unordered, inputs) = match &shared.carried {
+        Carried::Ordered { unordered, inputs, .. } => (unordered, &inputs[..]),
+        Carried::Reduced(_) => (body, &[][..]),
+    };
+    let mut kept = Vec::new();
+    let then = builder.region(|builder| {
+        for offset in 0..count {
+            let mut renaming = Renaming::default();
+            renaming.bind(shared.index, builder.binary_by(BinaryOp::Add, index, offset));
+            append(builder, unordered, &mut renaming);
+            for &input in inputs {
+                let var = builder.function.new_var(None, builder.type_of(input));
+                builder.write(var, renaming.value(input));
+                kept.push(var);
+            }
+        }
     });
-    if let Some(exists) = exists {
-        mask(builder, &mut part, exists, &|_, inst| {
-            is_access(inst) || matches!(inst.op, Op::Core(CoreOp::Write { .. }))
-        });
+    for &var in &kept {
+        let init = Some(builder.zero(builder.function.vars[var].ty));
+        builder.effect(CoreOp::Declare { var, init });
     }
-    builder.insts.append(&mut part.insts);
-    Begun { renaming, exists }
+    builder.effect(CoreOp::If { test: exists, then, otherwise: Region::default() });
+    let (mut kept, mut renamings) = (kept.into_iter(), Vec::new());
+    for offset in 0..count {
+        let mut renaming = Renaming::default();
+        renaming.bind(shared.index, builder.binary_by(BinaryOp::Add, index, offset));
+        inputs.iter().zip(&mut kept).for_each(|(&input, var)| renaming.bind(input, builder.read(var)));
+        renamings.push(renaming);
+    }
+    Begun { renamings, exists }
+}
+
+fn append(builder: &mut Builder, part: &Region, renaming: &mut Renaming) {
+    let mut copy = renaming.copy_region(part, None, builder.function);
+    builder.insts.append(&mut copy.insts);
 }
