@@ -123,7 +123,7 @@ pub(crate) fn is_check(inst: &Inst) -> bool {
 pub(crate) fn outer_writes(region: &Region) -> Vec<Var> {
     let (mut declared, mut written) = (HashSet::new(), Vec::new());
     region.walk(&mut |inst| match inst.op {
-        Op::Core(CoreOp::Declare { var, .. }) => drop(declared.insert(var)),
+        Op::Core(CoreOp::Declare { var, .. }) => declared.extend([var]),
         Op::Core(CoreOp::Write { var, .. }) if declared.insert(var) => written.push(var),
         _ => {}
     });

@@ -6,7 +6,7 @@ use super::super::types::declaration;
 use super::Printer;
 use super::folding::Folded;
 use crate::analysis::access::Holder;
-use crate::analysis::is_barrier;
+use crate::analysis::{is_barrier, is_shuffle};
 use crate::ir::{BinaryOp, Case, CoreOp, Inst, Item, Label, Op, Region, Scalar, Value};
 use alloc::boxed::Box;
 use alloc::format;
@@ -297,6 +297,9 @@ impl Printer<'_> {
             init = declaration(self.spelling.scalar(ty), &init);
             if unroll {
                 self.line("#pragma unroll");
+            } else if inst.op.regions()[0].insts.iter().any(is_shuffle) {
+                // Each iteration waits for a shuffle, so unrolling further would only slow the compile.
+                self.line("#pragma unroll 4");
             }
         }
         self.hoists = hoists;

@@ -132,7 +132,7 @@ impl Gatherer<'_> {
             };
             later.extend(inst.result.filter(|_| !(is_ready && can_move)));
             inst.walk(&mut |inner| match inner.op {
-                Op::Core(CoreOp::Declare { var, .. } | CoreOp::Write { var, .. }) => drop(written.insert(var)),
+                Op::Core(CoreOp::Declare { var, .. } | CoreOp::Write { var, .. }) => written.extend([var]),
                 _ => stores.extend(Reference::of(function, self.numbers, inner).filter(|store| store.is_store)),
             });
             (is_ready && own_kind == Some(kind)).then_some(position)

@@ -56,7 +56,7 @@ fn paired_variables(function: &mut Function) -> HashMap<Var, (Var, u8)> {
     function.walk(&mut |inst| match inst.op {
         Op::Gpu(GpuOp::Lane { vector, lane }) if is_pair(vector) => lanes.extend(inst.result.zip(Some((vector, lane)))),
         Op::Core(CoreOp::Write { var, value }) if !places.contains_key(&var) => match lanes.get(&value) {
-            Some(&(vector, 0)) => drop(low_holders.insert(vector, var)),
+            Some(&(vector, 0)) => low_holders.extend([(vector, var)]),
             Some((vector, _)) => {
                 let is_free = |low: &Var| *low != var && !places.contains_key(low) && homes.get(low) == homes.get(&var);
                 if let Some(low) = low_holders.get(vector).copied().filter(is_free) {

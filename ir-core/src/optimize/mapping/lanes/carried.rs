@@ -38,7 +38,7 @@ impl Carried {
             .for_each(|(inst, is_ordered)| parts[usize::from(is_ordered)].insts.push(inst.clone()));
         let [unordered, ordered] = parts;
         let mut used = HashSet::new();
-        ordered.for_each_use(&mut |value| drop(used.insert(value)));
+        ordered.for_each_use(&mut |value| used.extend([value]));
         let inputs: Vec<_> =
             unordered.insts.iter().filter_map(|inst| inst.result).filter(|result| used.contains(result)).collect();
         let is_possible = vars.iter().all(|&var| function.vars[var].ty.scalar().is_some())
