@@ -4,6 +4,7 @@ use super::WIDEST;
 use super::arithmetic::Kind;
 use crate::analysis::{Reference, gcd, has_other_effects, is_loop};
 use crate::ir::{BinaryOp, CoreOp, Op, Space};
+use crate::limits::MAX_UNROLLED_SIZE;
 use crate::optimize::counted::{Counted, count, request_unrolling};
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
@@ -26,6 +27,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
     let gathers = unit.device.cuda_arch.is_some();
     let threads =
         unit.geometry().map_or(0, |geometry| geometry.item_count()) / u64::from(unit.device.compute_units.max(1));
+    let mut room = MAX_UNROLLED_SIZE.saturating_sub(unit.function.nested().size());
     let mut changed = false;
     rewrite(unit.function, &mut |builder, inst| {
         let innermost =
@@ -49,7 +51,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         let kinds = body.insts.iter().filter_map(|inner| Kind::of(builder.function, inner, unit.options.float));
         let to_gather = kinds.map(Kind::lanes).filter(|&lanes| lanes > 2).max().unwrap_or(1) as i64;
         let mut factor = to_merge.max(to_gather).max(factor_for_loads(&references, counted, threads));
-        while factor > 1 && (factor as usize * body.size() > MAX_SIZE || 2 * factor > counted.trips) {
+        while factor > 1 && (factor as usize * body.size() > MAX_SIZE.min(room) || 2 * factor > counted.trips) {
             factor /= 2;
         }
         // Divisions that are not gathered keep their branches, and iterations cannot overlap.
@@ -71,7 +73,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         request_unrolling(builder, matches!(inst.op, Op::Core(CoreOp::For { unroll: true, .. })));
         counted.build_part(builder, body, head + rounds * factor..counted.trips);
         unit.remarks.applied(inst.loc.span, format!("runs {factor} iterations at a time"));
-        changed = true;
+        (room, changed) = (room - factor as usize * body.size(), true);
     });
     changed
 }

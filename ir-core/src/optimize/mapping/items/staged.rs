@@ -14,8 +14,8 @@ use alloc::vec::Vec;
 /// A shorter loop does not repay filling a tile.
 const MIN_TRIPS: i64 = 16;
 
-/// More operands in one loop are the points of a stencil, whose tiles would hold the same elements.
-const MAX_OPERANDS: usize = 8;
+/// More accesses are the points of a stencil, whose tiles would hold the same elements, or make too much code.
+const MAX_ACCESSES: usize = 12;
 
 /// The threads along two axes of a block, and the work-items of each thread along them.
 const SHAPES: [([u32; 2], [u32; 2]); 8] = [
@@ -38,7 +38,7 @@ impl Planner<'_> {
                 && in_loop(access, MIN_TRIPS)
                 && access.varies_along(axes[0]) != access.varies_along(axes[1])
         };
-        let chosen = Some(self.candidates(&axes, suits)).filter(|chosen| chosen.len() <= MAX_OPERANDS)?;
+        let chosen = self.candidates(&axes, suits);
         let element = chosen.iter().map(|&at| self.survey.accesses[at].size).max()?;
         axes.iter().all(|&axis| chosen.iter().any(|&at| self.survey.accesses[at].varies_along(axis))).then_some(())?;
         let is_deep = element == 4 && chosen.iter().all(|&at| in_loop(&self.survey.accesses[at], 8 * MIN_TRIPS));
@@ -182,7 +182,8 @@ impl Planner<'_> {
         let may_overlap =
             !self.survey.must_run_once || purpose != Purpose::Rows && can_mask_repeats(self.survey, &staging);
         let plan = Plan { order, deals, staging: Some(staging), sharing: None, may_overlap };
-        let fits = (0..3).all(|axis| deals[axis].extent() <= self.extents[axis])
+        let fits = chosen.len() <= MAX_ACCESSES
+            && (0..3).all(|axis| deals[axis].extent() <= self.extents[axis])
             && (counts(deals) == [1; 6] || self.survey.fits_a_thread(counts(deals)))
             && self.local_bytes(&plan) <= self.device.local_memory.into();
         fits.then_some(plan)

@@ -22,6 +22,9 @@ pub(super) use rounds::MAX_HELD;
 /// A shorter loop leaves its lanes too little to do.
 const MIN_TRIPS: i64 = 8;
 
+/// Each shared loop is unrolled in part, so more would make too much code.
+const MAX_LOOPS: usize = 8;
+
 /// The loops of a kernel's body that lanes could share.
 #[derive(Clone)]
 pub(super) struct Shareable {
@@ -63,7 +66,7 @@ impl Shareable {
             let carried = (suits && is_plain).then(|| Carried::of(function, body, float))??;
             Some(SharedLoop { position, index: counted.index, range: start..start + counted.trips, carried })
         };
-        let loops: Vec<_> = body.insts.iter().enumerate().filter_map(shared).collect();
+        let loops: Vec<_> = body.insts.iter().enumerate().filter_map(shared).take(MAX_LOOPS).collect();
         let first_lanes_loads = loads_of_first_stores(function, numbers, &loops);
         let shareable = Self { loops, first_lanes_loads };
         (!has_other_effects(body) && shareable.keeps_memory_apart(function, numbers)?).then_some(shareable)
