@@ -53,6 +53,17 @@ public class Kernels {
         store(c, index(BIDX(), BIDY()), sums);
     }
 
+    /** A stack of products, with the square matrices of each tensor one below another. */
+    @Reflect
+    static void batched(Tensor2DF16 a, Tensor2DF16 b, Tensor2DF32 c) {
+        int side = Tile.numTiles(a, 1, 64), top = BIDZ() * side;
+        var sums = Tile.zeros(64, 64);
+        for (int k : irange(side)) {
+            sums = Tile.mma(load(a, index(top + BIDX(), k), shape(64, 64)), load(b, index(top + k, BIDY()), shape(64, 64)), sums);
+        }
+        store(c, index(top + BIDX(), BIDY()), sums);
+    }
+
     /** Takes only the tiles of `a` up to its diagonal, so each row of blocks has a depth of its own. */
     @Reflect
     static void triangular(Tensor2DF16 a, Tensor2DF16 b, Tensor2DF32 c) {

@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ HERE = pathlib.Path(__file__).parent
 KERNELS, WORKLOADS = HERE / "Kernels.java", HERE.parent / "workloads" / "tensor"
 F16, F32 = torch.float16, torch.float32
 LAUNCHES, ROUNDS = 10, 9
+#: Without a rest between replays the card reaches its power limit, and slows whichever side is running.
+REST_SECONDS = 0.01
 
 Shape = tuple[int, ...]
 Manifest = dict[str, Any]
@@ -58,6 +61,13 @@ def cases() -> list[Case]:
         torch.mm(a, b)
         return torch.set_float32_matmul_precision("highest")
 
+    def stack(matrices: torch.Tensor) -> torch.Tensor:
+        return matrices.view(-1, matrices.shape[1], matrices.shape[1])
+
+    def lower_tiles(a: torch.Tensor) -> torch.Tensor:
+        tile = torch.arange(len(a), device=a.device) // 64
+        return a * (tile[None, :] <= tile[:, None])
+
     def product(name: str, kernel: str, m: int, n: int, k: int, **changes: Any) -> Case:
         buffers = {"a": (m, k), "b": (k, n), "c": (m, n)}
         usual = dict(source=KERNELS, flags=f"--global {m},{n} --local 64,64", buffers=buffers, expected=torch.mm, peer=cublas)
@@ -82,13 +92,17 @@ def cases() -> list[Case]:
         product("Flat grid in bands", "banded", n, n, n, flags=f"--global {(n // 64) ** 2} --local 1"),
         product("Transposed weights", "linear", n, n, n, flags=f"--global {n},{n} --local 32,128", expected=lambda a, b: a @ b.T, peer=lambda a, b, c: cublas(a, b.T, c)),
         by_warps("Tensors by columns, guarded", "guarded", n, expected=lambda a, b: b @ a),
+        product(
+            "Batch of 16", "batched", 1024, 1024, 1024, flags="--global 1024,1024,16 --local 64,64,1", buffers=dict.fromkeys("abc", (16 * 1024, 1024)),
+            expected=lambda a, b: (stack(a) @ stack(b)).flatten(0, 1), peer=lambda a, b, _: torch.bmm(stack(a), stack(b), out_dtype=F32),
+        ),
         product("Ragged", "product", 3000, 5000, 1000),
         product("Rows at multiples of 8 bytes", "product", n, n + 4, n + 4),
         product("Odd rows", "product", 2047, 2049, 2051),
         product("Few rows", "product", 128, n, n),
         product("Small", "product", 512, 512, 512),
         product("Shallow", "product", n, n, 256),
-        product("Triangular", "triangular", n, n, n, expected=lambda a, b: (a * torch.ones_like(a[:64, :64]).tril().kron(torch.ones_like(a[:64, :64]))) @ b),
+        product("Triangular", "triangular", n, n, n, expected=lambda a, b: lower_tiles(a) @ b),
         product("F32", "floats", 2048, 2048, 2048),
         product("TF32", "floats", 2048, 2048, 2048, flags="--global 2048,2048 --local 64,64 --float fast", peer=cublas_tf32, tolerance=1e-3),
         sweep("TileRowNormalize", "normalize", (131072, 512), "--global 131072 --local 4", lambda x: x / x.sum(1, True), WORKLOADS / "TileRowNormalize.java", tileRows=4, columns=512),
@@ -200,6 +214,7 @@ def median_microseconds(works: list[Work]) -> list[float]:
 
     def replay(graph: torch.cuda.CUDAGraph) -> float:
         start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+        time.sleep(REST_SECONDS)
         # The first replay hides the time that the host takes to submit the second.
         graph.replay()
         start.record()

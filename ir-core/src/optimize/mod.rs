@@ -13,6 +13,7 @@ mod unit;
 mod vector;
 
 pub use remark::Remark;
+pub(crate) use tile::uses_tiles;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FloatMode, Module, Pointee, Stage, Type};

@@ -156,7 +156,8 @@ impl Generator {
                 })
             }
             _ => {
-                let (inner, first, trips) = (self.axis("k"), self.random.u32(..2), self.random.u32(1..6));
+                let index = self.pick(&["k", "k", "k", "k + column - 1"]);
+                let (inner, first, trips) = (self.axis(index), self.random.u32(..2), self.random.u32(1..6));
                 let tensors = self.pick(&[["g", "h"], ["h", "h"], ["h", "g"], ["a", "a"], ["g", "a"]]);
                 let head = format!("for (int k : irange({first}, {}))", first + trips);
                 self.repeat(shape, depth, &head, trips, |generator, sums| {

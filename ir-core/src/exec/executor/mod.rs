@@ -138,7 +138,8 @@ impl<'p> Executor<'p> {
         options: &optimize::Options,
     ) -> Result<(), Failure> {
         let (start, variants) = (self.platform.nano_time(), self.variants.entry((device, kernel)).or_default());
-        let mut assumed = variants.plan(&facts);
+        let uses_tiles = optimize::uses_tiles(module, module.kernels[KERNEL].function);
+        let mut assumed = if uses_tiles { variants.plan_keeping_shapes(&facts) } else { variants.plan(&facts) };
         let optimized = match compiled::specialized(module, assumed.clone(), options) {
             // Some kernels cannot be translated without a fact, such as the size of a tile.
             Err(_) if assumed != facts => {

@@ -56,6 +56,21 @@ impl Variants {
         LaunchFacts { geometry, arguments, device: facts.device }
     }
 
+    /// As `plan`, for a kernel on tiles. It is many times slower without its shapes, so it never gives those up.
+    pub(super) fn plan_keeping_shapes(&mut self, facts: &LaunchFacts) -> LaunchFacts {
+        let is_scalar = |argument: &Argument| matches!(argument, Argument::Scalar { .. } | Argument::Unknown);
+        let has_these_shapes = |(assumed, _): &(LaunchFacts, Compiled)| {
+            let mut pairs = assumed.arguments.iter().zip(&facts.arguments);
+            assumed.geometry == facts.geometry && pairs.all(|(old, new)| is_scalar(old) || old == new)
+        };
+        if !self.compiled.iter().any(has_these_shapes) {
+            return facts.clone();
+        }
+        let planned = self.plan(facts).arguments.into_iter().zip(&facts.arguments);
+        let arguments = planned.map(|(planned, exact)| if is_scalar(exact) { planned } else { exact.clone() });
+        LaunchFacts { arguments: arguments.collect(), ..facts.clone() }
+    }
+
     /// Makes `compiled` the current variant. Gives the one that it displaces.
     pub(super) fn add(&mut self, assumed: LaunchFacts, compiled: Compiled) -> Option<Compiled> {
         self.compiled.insert(0, (assumed, compiled));

@@ -35,7 +35,7 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 
 /// Whether `kernel`, or anything that it calls, works on tiles.
-pub(super) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
+pub(crate) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
     let (mut pending, mut seen, mut found) = (Vec::from([kernel]), HashSet::new(), false);
     while let Some(function) = pending.pop() {
         module.functions[function].walk(&mut |inst| match inst.op {

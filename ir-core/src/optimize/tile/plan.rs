@@ -10,7 +10,7 @@ use super::shape::{Place, Shape, Shapes};
 use super::tensors::Tensors;
 use super::variables::{Graph, copy};
 use crate::analysis::access::for_each_access;
-use crate::analysis::{Numbers, is_barrier};
+use crate::analysis::{Affine, Numbers, is_barrier};
 use crate::ir::{CoreOp, DeviceLimits, FloatMode, Function, Inst, Op, Scalar, Space, TileOp, Type, Value, Var};
 use crate::optimize::unit::Unit;
 use alloc::vec::Vec;
@@ -93,8 +93,11 @@ impl<'a> Tiles<'a> {
 
     /// How many low bits of an integer are certainly zero.
     pub(super) fn trailing_zeros(&self, value: Value) -> u32 {
-        let form = self.numbers.form(value);
-        (self.numbers.alignment(&form) | form.constant).trailing_zeros()
+        self.trailing_zeros_of(&self.numbers.form(value))
+    }
+
+    pub(super) fn trailing_zeros_of(&self, form: &Affine) -> u32 {
+        (self.numbers.alignment(form) | form.constant).trailing_zeros()
     }
 
     pub(super) fn is_half(&self, tile: impl Into<Place>) -> bool {

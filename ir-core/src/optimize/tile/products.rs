@@ -25,14 +25,13 @@ pub(super) struct Product {
 pub(super) struct Factor {
     tensor: Value,
     pub element: Scalar,
-    /// The matrix ends where the loop does, so a last slice that is too deep is filled with zeros.
+    /// Unless slices divide the depth, the matrix ends where the loop does, which fills the last slice with zeros.
     bounds: [u32; 2],
     stride: u32,
     /// Whether rows in memory run across the depth, not along it.
     pub across: bool,
-    /// Where it starts on the axis that is not the depth.
-    pub origin: Value,
-    pub depth_start: i32,
+    /// The row and the column at which it starts.
+    pub origin: [Value; 2],
     /// The bits of the widest vector that is aligned, and lies wholly inside the matrix or wholly outside.
     pub alignment: u8,
     /// The matrix, if Hopper's copy engine can read it.
@@ -70,6 +69,9 @@ pub(super) fn enter(builder: &mut Builder, inst: Inst) {
 }
 
 impl Product {
+    /// No slice is deeper than this.
+    pub(super) const SLICE_BITS: u8 = 6;
+
     pub(super) fn maps(&self) -> Option<[TensorMap; 2]> {
         Some([self.factors[0].map?, self.factors[1].map?])
     }
@@ -78,9 +80,9 @@ impl Product {
 impl Factor {
     /// Where its first slice lies.
     pub(super) fn window(&self, builder: &mut Builder) -> Window {
-        let [rows, columns, stride, start] = [self.bounds[0], self.bounds[1], self.stride, self.depth_start as u32]
-            .map(|number| builder.constant(i64::from(number)));
-        let (row, column) = if self.across { (start, self.origin) } else { (self.origin, start) };
+        let [rows, columns, stride] =
+            [self.bounds[0], self.bounds[1], self.stride].map(|number| builder.constant(i64::from(number)));
+        let [row, column] = self.origin;
         Window { tensor: self.tensor, row, column, stride, bounds: Some([rows, columns]) }
     }
 }
@@ -130,22 +132,25 @@ impl Loop {
                 _ => return None,
             }
         };
-        let (moving, origin) = if across { (row, column) } else { (column, row) };
+        let (moving, steady) = if across { (row, column) } else { (column, row) };
         let form = tiles.numbers.form(moving);
-        let [(_, factor)] = form.terms[..] else { return None };
-        let is_consecutive = form.factor(self.index).checked_mul(self.step)? == i64::from(depth) / self.trips;
-        (is_consecutive && !self.varying.contains(&origin)).then_some(())?;
-        let extent = |value: i64| u32::try_from(value).ok().filter(|&value| value <= TensorMap::MAX_EXTENT);
-        let depth_start = extent(form.constant.checked_add(factor.checked_mul(self.start)?)?)?;
-        let depth_end = extent(i64::from(depth_start) + i64::from(depth))?;
+        let (factor, rest) = (form.factor(self.index), form.filtered(|atom, _| atom != self.index));
+        let start = rest.with_constant(rest.constant.checked_add(factor.checked_mul(self.start)?)?);
+        let is_consecutive = factor.checked_mul(self.step)? == i64::from(depth) / self.trips;
+        let mut fixed = start.terms.iter().map(|&(atom, _)| atom).chain([steady]);
+        (is_consecutive && !fixed.any(|value| self.varying.contains(&value))).then_some(())?;
 
-        let known = |value| extent(tiles.numbers.integer_value(value)?).filter(|&value| value > 0);
+        let extent = |value: i64| u32::try_from(value).ok().filter(|value| (1..=TensorMap::MAX_EXTENT).contains(value));
+        let known = |value| extent(tiles.numbers.integer_value(value)?);
         let mut bounds = [known(bounds?[0])?, known(bounds?[1])?];
-        bounds[usize::from(!across)] = bounds[usize::from(!across)].min(depth_end);
+        if extent(depth.into())?.trailing_zeros() < Product::SLICE_BITS.into() {
+            let end = extent(start.as_constant()?.checked_add(depth.into())?)?;
+            bounds[usize::from(!across)] = bounds[usize::from(!across)].min(end);
+        }
         let (matrix, stride) = (tiles.tensors.get(function, tensor)?, known(stride)?);
         let (argument, [rows, columns]) = (matrix.argument.filter(|_| !tiles.is_written(tensor))?, bounds);
 
-        let first = if across { tiles.trailing_zeros(column) } else { depth_start.trailing_zeros() };
+        let first = if across { tiles.trailing_zeros(column) } else { tiles.trailing_zeros_of(&start) };
         let widest = if matrix.is_aligned() { vector_bits(matrix.element).into() } else { 0 };
         let row_alignment = first.min(stride.trailing_zeros()).min(widest);
         // The copy engine wants every row of a box at a multiple of 16 bytes.
@@ -156,8 +161,7 @@ impl Loop {
             bounds,
             stride,
             across,
-            origin,
-            depth_start: depth_start as i32,
+            origin: [row, column],
             alignment: row_alignment.min(columns.trailing_zeros()) as u8,
             map: has_map.then_some(TensorMap { argument, offset: matrix.offset(), rows, columns, stride }),
         })

@@ -9,10 +9,9 @@ use crate::analysis::gcd;
 use crate::ir::{Axis, BinaryOp, Check, Const, Function, Geometry, GpuOp, IdKind, Inst, Op, Value, eval};
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// The most numbers that are worked out, for all values and blocks together.
 const MAX_NUMBERS: u64 = 1 << 22;
@@ -22,7 +21,7 @@ struct Numbering {
     blocks: usize,
     values: HashMap<Value, Vec<Const>>,
     /// The values that vary and are used for anything else.
-    used: BTreeSet<Value>,
+    used: Vec<Value>,
 }
 
 /// A value that is `least + step * id`, for the id along `axis` of the new grid.
@@ -69,7 +68,7 @@ pub(super) fn regrid(unit: &mut Unit) -> Option<()> {
 
 /// Whether anything is made of the block's ids that is not a sum of their multiples.
 fn divides_ids(unit: &Unit) -> bool {
-    let mut varying = BTreeSet::new();
+    let mut varying = HashSet::new();
     unit.function.nested().any(&mut |inst| {
         let varies = inst.op.operands().iter().any(|operand| varying.contains(operand));
         varying.extend(inst.result.filter(|_| varies || matches!(inst.op, Op::Gpu(GpuOp::Id { .. }))));
@@ -81,7 +80,7 @@ fn divides_ids(unit: &Unit) -> bool {
 impl Numbering {
     fn of(function: &Function, grid: Geometry) -> Option<Self> {
         let mut room = MAX_NUMBERS.checked_sub(grid.item_count())?;
-        let mut numbering = Self { blocks: grid.item_count() as usize, values: HashMap::new(), used: BTreeSet::new() };
+        let mut numbering = Self { blocks: grid.item_count() as usize, values: HashMap::new(), used: Vec::new() };
         let overflows = function.nested().any(&mut |inst| {
             if let Some((result, numbers)) = inst.result.zip(numbering.numbers(function, inst, grid)) {
                 room = room.saturating_sub(numbers.len() as u64);
@@ -92,7 +91,10 @@ impl Numbering {
             numbering.used.extend(inst.op.regions().into_iter().filter_map(|region| region.result));
             room == 0
         });
-        numbering.used.retain(|value| numbering.values.get(value).is_some_and(|numbers| numbers.len() > 1));
+        let mut seen = HashSet::new();
+        numbering.used.retain(|value| {
+            numbering.values.get(value).is_some_and(|numbers| numbers.len() > 1) && seen.insert(*value)
+        });
         (!overflows).then_some(numbering)
     }
 

@@ -13,9 +13,6 @@ use crate::optimize::tile::rewrite::Outcome;
 use crate::optimize::tile::shape::Shape;
 use alloc::vec::Vec;
 
-/// The deepest slice of a product loop.
-const MAX_SLICE_BITS: u8 = 6;
-
 /// A tile on its way to a panel.
 struct Source {
     view: View,
@@ -102,7 +99,7 @@ impl Spread<'_> {
 
         let (input, across) =
             (self.plan.tensor_core_input(self.tiles, a, b), product.factors.map(|factor| factor.across));
-        let most_bits = MAX_SLICE_BITS.min(product.depth.next_power_of_two().ilog2() as u8);
+        let most_bits = Product::SLICE_BITS.min(product.depth.next_power_of_two().ilog2() as u8);
         let panels = Panels::fitting(&shape, input, across, most_bits, self.team.scratch_limit / 2);
         let sets = if 2 * panels.bytes() <= self.team.scratch_limit { 2 } else { 1 };
         let first_set = panels.allocate(builder, &mut self.team, sets);

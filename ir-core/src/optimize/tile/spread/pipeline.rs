@@ -13,7 +13,7 @@ use crate::ir::{
 };
 use crate::optimize::mapping::ids::scale_and_add;
 use crate::optimize::tile::plan::Tiles;
-use crate::optimize::tile::products::{Factor, Product, enter};
+use crate::optimize::tile::products::{Product, enter};
 use crate::optimize::tile::rewrite::{Outcome, Rewrite};
 use crate::optimize::tile::shape::Shape;
 use crate::optimize::tile::variables::is_tile;
@@ -22,6 +22,7 @@ use alloc::vec::Vec;
 /// A stage is one box deep, and holds boxes of 64 by 64 halves in rows of 128 swizzled bytes: those of `a`, then of `b`.
 const BOX: u32 = TensorMap::BOX;
 const BOX_BITS: u8 = BOX.ilog2() as u8;
+const _: () = assert!(BOX_BITS <= Product::SLICE_BITS);
 const BOX_BYTES: u32 = BOX * BOX * 2;
 const WARPGROUP_BITS: u8 = 7;
 /// A multiprocessor's local memory, and what its rings may take of that.
@@ -278,7 +279,7 @@ impl Producer<'_> {
         builder.loc = product.loc;
         let shape = self.tiles.shapes.get(product.sums);
         let boxes = [0, 1].map(|side| shape.extent(side) / BOX);
-        let origins = product.factors.map(|factor| coordinate(builder, &factor));
+        let origins = product.factors.map(|factor| factor.origin.map(|origin| coordinate(builder, origin)));
         self.ring.turns(builder, product, |builder, stage, number| {
             // A new gate counts as having just ended a phase of parity 1, so the first lap does not wait.
             let parity = builder.binary_by(BinaryOp::Xor, stage.parity, 1);
@@ -287,13 +288,12 @@ impl Producer<'_> {
             for (side, factor) in product.factors.iter().enumerate() {
                 let first =
                     builder.binary_by(BinaryOp::Add, stage.address, (side as u32 * boxes[0] * BOX_BYTES).into());
-                let start = builder.constant(factor.depth_start);
+                let [row, column] = origins[side];
+                let (start, outer) = if factor.across { (row, column) } else { (column, row) };
                 let depth = scale_and_add(builder, number, BOX, start);
                 count(builder, "box", 0..boxes[side] as i32, true, |builder, index| {
-                    let (to, outer) = (
-                        scale_and_add(builder, index, BOX_BYTES, first),
-                        scale_and_add(builder, index, BOX, origins[side]),
-                    );
+                    let to = scale_and_add(builder, index, BOX_BYTES, first);
+                    let outer = scale_and_add(builder, index, BOX, outer);
                     let (row, column) = if factor.across { (depth, outer) } else { (outer, depth) };
                     cuda(builder, CudaOp::CopyBox { to, map: maps[side], row, column, gate: stage.full });
                 });
@@ -302,11 +302,11 @@ impl Producer<'_> {
     }
 }
 
-/// The factor's first row or column as an `int`. One that is far outside the tensor only has to stay outside.
-fn coordinate(builder: &mut Builder, factor: &Factor) -> Value {
+/// A factor's first row or column as an `int`. One that is far outside the tensor only has to stay outside.
+fn coordinate(builder: &mut Builder, origin: Value) -> Value {
     let far = i64::from(TensorMap::MAX_EXTENT);
     let (low, high) = (builder.constant(-far), builder.constant(far));
-    let raised = builder.math(crate::ir::MathOp::Max, &[factor.origin, low]);
+    let raised = builder.math(crate::ir::MathOp::Max, &[origin, low]);
     let clamped = builder.math(crate::ir::MathOp::Min, &[raised, high]);
     builder.convert(clamped, Scalar::Int)
 }
