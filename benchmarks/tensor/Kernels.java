@@ -53,6 +53,18 @@ public class Kernels {
         store(c, index(BIDX(), BIDY()), sums);
     }
 
+    /** Two products of one input, multiplied together. */
+    @Reflect
+    static void gated(Tensor2DF16 a, Tensor2DF16 b, Tensor2DF16 gate, Tensor2DF32 c) {
+        Tile values = Tile.zeros(64, 64), gates = Tile.zeros(64, 64);
+        for (int k : irange(Tile.numTiles(a, 1, 32))) {
+            var input = load(a, index(BIDX(), k), shape(64, 32));
+            values = Tile.mma(input, load(b, index(k, BIDY()), shape(32, 64)), values);
+            gates = Tile.mma(input, load(gate, index(k, BIDY()), shape(32, 64)), gates);
+        }
+        store(c, index(BIDX(), BIDY()), Tile.mul(values, gates));
+    }
+
     /** A stack of products, with the square matrices of each tensor one below another. */
     @Reflect
     static void batched(Tensor2DF16 a, Tensor2DF16 b, Tensor2DF32 c) {
@@ -94,6 +106,21 @@ public class Kernels {
             sums = Tensor.mma(left, Tensor.loadF16(b, k, column, n, shape, Tensor.ofColumnMajor()), sums);
         }
         if (row < n && column < n) Tensor.store(c, row, column, sums, n, Tensor.ofColumnMajor());
+    }
+
+    /** Each warp takes two tiles, one above the other. */
+    @Reflect
+    static void paired(F16Array a, F16Array b, F32Array c, int n) {
+        int row = GIX() / WRS() * 32, column = GIY() * 16;
+        var shape = Tensor.shape(16, 16, 16);
+        Tensor upper = Tensor.zeros(shape, float.class), lower = Tensor.zeros(shape, float.class);
+        for (int k = 0; k < n; k += 16) {
+            Tensor right = Tensor.loadF16(b, k, column, n, shape);
+            upper = Tensor.mma(Tensor.loadF16(a, row, k, n, shape), right, upper);
+            lower = Tensor.mma(Tensor.loadF16(a, row + 16, k, n, shape), right, lower);
+        }
+        Tensor.store(c, row, column, upper, n);
+        Tensor.store(c, row + 16, column, lower, n);
     }
 
     @Reflect

@@ -96,6 +96,11 @@ def cases() -> list[Case]:
             "Batch of 16", "batched", 1024, 1024, 1024, flags="--global 1024,1024,16 --local 64,64,1", buffers=dict.fromkeys("abc", (16 * 1024, 1024)),
             expected=lambda a, b: (stack(a) @ stack(b)).flatten(0, 1), peer=lambda a, b, _: torch.bmm(stack(a), stack(b), out_dtype=F32),
         ),
+        product(
+            "Two products, gated", "gated", n, n, n, buffers=square | {"gate": (n, n), "c": (n, n)},
+            expected=lambda a, b, gate: (a @ b) * (a @ gate), peer=lambda a, b, gate, c: (cublas(a, b, c), cublas(a, gate, c)),
+        ),
+        product("Two Tensors a warp", "paired", n, n, n, flags=f"--global {n},{n} --local 128,4 --tile 32,16 --warp true,false", scalars={"n": n}),
         product("Ragged", "product", 3000, 5000, 1000),
         product("Rows at multiples of 8 bytes", "product", n, n + 4, n + 4),
         product("Odd rows", "product", 2047, 2049, 2051),

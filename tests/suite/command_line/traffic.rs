@@ -24,10 +24,7 @@ fn counts(steps: &str, expected: &str, device: &str) -> [u32; 3] {
     );
     let ran = Folder::new().with("A.java", java).run(&format!("run A.java --profile --device {device}"));
     let profile = ran.prints(expected).stderr;
-    ["device compile", "upload", "download"].map(|stage| {
-        let row = profile.lines().find_map(|line| line.strip_prefix(stage));
-        row.map_or(0, |row| row.split_whitespace().next().unwrap().parse().unwrap())
-    })
+    ["device compile", "upload", "download"].map(|stage| count(&profile, stage))
 }
 
 #[test]
@@ -42,4 +39,33 @@ fn only_what_changed_moves() {
 fn changing_arguments_cause_no_storm_of_compiles() {
     assert_eq!(counts("for (int i = 0; i < 100; i++) step(i % 2);", "50", "cpu")[0], 2);
     assert_eq!(counts("for (int i = 0; i < 100; i++) step(i);", "4950", "cpu")[0], 4);
+}
+
+#[test]
+fn tile_kernels_keep_their_shapes_and_give_up_only_numbers() {
+    let compiles = |size: &str| {
+        let java = format!(
+            "{IMPORTS} import hat.types.Tile; import static hat.TileContext.*; class A {{
+                @Reflect static void fill(TensorF32 t, int value) {{ store(t, BIDX(), Tile.full(shape(4), value)); }}
+                public static void main(String[] args) {{
+                    var accelerator = new Accelerator(MethodHandles.lookup());
+                    for (int i = 1; i <= 9; i++) {{
+                        var t = TensorF32.create(accelerator, {size});
+                        int value = i;
+                        accelerator.compute((@Reflect Accelerator.Compute) cc ->
+                                cc.dispatchTile(NDRange.of1D(t.m(), 4), () -> fill(t, value)));
+                        System.out.print((int) t.array(t.m() - 1));
+                    }}
+                }}
+            }}"
+        );
+        let ran = Folder::new().with("A.java", java).run("run A.java --profile --device cpu");
+        count(&ran.prints("123456789").stderr, "device compile")
+    };
+    assert_eq!((compiles("4 * i"), compiles("8")), (9, 5));
+}
+
+fn count(profile: &str, stage: &str) -> u32 {
+    let row = profile.lines().find_map(|line| line.strip_prefix(stage));
+    row.map_or(0, |row| row.split_whitespace().next().unwrap().parse().unwrap())
 }

@@ -158,15 +158,26 @@ impl Generator {
             _ => {
                 let index = self.pick(&["k", "k", "k", "k + column - 1"]);
                 let (inner, first, trips) = (self.axis(index), self.random.u32(..2), self.random.u32(1..6));
-                let tensors = self.pick(&[["g", "h"], ["h", "h"], ["h", "g"], ["a", "a"], ["g", "a"]]);
                 let head = format!("for (int k : irange({first}, {}))", first + trips);
-                self.repeat(shape, depth, &head, trips, |generator, sums| {
-                    let (a, b) =
-                        (generator.load(tensors[0], [rows, inner]), generator.load(tensors[1], [inner, columns]));
-                    Tile(format!("Tile.mma({}, {}, {sums})", a.0, b.0), a.1 * b.1 * f64::from(inner.extent))
-                })
+                let second = self.random.bool().then(|| self.declare(&format!("Tile.zeros({})", extents(shape))));
+                let Tile(sums, bound) = self.repeat(shape, depth, &head, trips, |generator, sums| {
+                    if let Some(second) = &second {
+                        let Tile(next, _) = generator.product([rows, inner, columns], second);
+                        generator.line(format!("{second} = {next};"));
+                    }
+                    generator.product([rows, inner, columns], sums)
+                });
+                Tile(second.map_or(sums.clone(), |second| format!("Tile.sub({sums}, {second})")), 2.0 * bound)
             }
         }
+    }
+
+    /// `sums` plus a product of two loads, and a bound on that product.
+    fn product(&mut self, [rows, inner, columns]: [Axis; 3], sums: &str) -> Tile {
+        let tensors = self.pick(&[["g", "h"], ["h", "h"], ["h", "g"], ["a", "a"], ["g", "a"]]);
+        let (Tile(a, left), Tile(b, right)) =
+            (self.load(tensors[0], [rows, inner]), self.load(tensors[1], [inner, columns]));
+        Tile(format!("Tile.mma({a}, {b}, {sums})"), left * right * f64::from(inner.extent))
     }
 
     /// A variable that `update` sets under `head`, at most `trips` times. It gives a bound on what each adds.

@@ -40,6 +40,7 @@ fn loops_of_half_products_merge_and_run_on_wgmma() {
         ("biased", &*format!("{SQUARE} bias=zeros:1x2048"), "merged 2x4"),
         ("linear", "global=2048,2048 local=32,128", "merged 4x2"),
         ("batched", "global=1024,2048,2 local=64,64,1", "merged"),
+        ("gated", &*format!("{SQUARE} gate=zeros:2048x2048"), "merged 2x2"),
         ("banded", "global=1024 local=1", "a grid of 32x32"),
         ("guarded", "global=2048,2048 local=128,4 warps n=2048", "merged 8x16"),
     ] {

@@ -104,12 +104,15 @@ fn choose(function: &Function, tiles: &Tiles, stretches: &[Stretch; 2], grid: [u
     };
     let cost = |factors: [u8; 2]| {
         let shape_of = |place| stretched(place, &tiles.shapes.get(place), stretches, factors);
-        let mut largest = 0;
+        let (mut largest, mut in_variables) = (0, 0u64);
         for (&place, shape) in &tiles.shapes.0 {
             let bits = shape_of(place).bits();
             (bits <= limit.max(shape.bits())).then_some(())?;
             largest = largest.max(bits);
+            in_variables += if matches!(place, Place::Var(_)) { 1 << bits } else { 0 };
         }
+        // Variables share the registers that the largest tile would have had.
+        (in_variables <= 5 << (limit - 2) || factors == [0; 2]).then_some(())?;
         let narrowness = |&(place, stride): &(Place, i64)| {
             let bits = shape_of(place).column_bits();
             if stride > 1 << bits { (1u32 << WIDE_ROW_BITS.saturating_sub(bits)) - 1 } else { 0 }

@@ -21,7 +21,6 @@ mod warps;
 
 use self::blocks::Runner;
 use self::plan::{Plan, Tiles};
-use self::products::Product;
 use self::rewrite::Outcome;
 use self::shape::Shapes;
 use self::spread::{Crew, Pipeline, spread};
@@ -154,8 +153,8 @@ fn explain(unit: &mut Unit, tiles: &Tiles, plan: &Plan, pipeline: Option<&Pipeli
     unit.remarks.applied(unit.function.span, format!("{} threads share each block's tiles", 1 << plan.thread_bits));
     unit.function.walk(&mut |inst| {
         let Op::Tile(crate::ir::TileOp::Mma { a, b, .. }) = inst.op else { return };
-        let is_here = |product: &Product| product.loc == inst.loc;
-        let pipeline = pipeline.filter(|pipeline| pipeline.products.iter().any(|(product, _)| is_here(product)));
+        let product = plan.products.iter().find(|product| product.tiles == [a, b]);
+        let pipeline = pipeline.filter(|pipeline| product.is_some_and(|product| pipeline.runs(product)));
         let means = match (pipeline, plan.tensor_core_input(tiles, a, b)) {
             (Some(_), _) => "wgmma",
             (None, Some(Scalar::F16)) => "mma.sync on F16",
@@ -165,7 +164,7 @@ fn explain(unit: &mut Unit, tiles: &Tiles, plan: &Plan, pipeline: Option<&Pipeli
         };
         let feed = match pipeline {
             Some(pipeline) => format!("the copy engine fills a ring of {} stages", pipeline.stages),
-            None if plan.products.iter().any(is_here) => "each slice is fetched while the last is multiplied".into(),
+            None if product.is_some() => "each slice is fetched while the last is multiplied".into(),
             None => "the factors pass through local memory".into(),
         };
         unit.remarks.applied(inst.loc.span, format!("{means}; {feed}"));

@@ -1,5 +1,5 @@
-//! Finds the loops that only add up products of consecutive slices of two matrices. Such a loop is one deep product,
-//! which may be sliced in any way and fetched ahead.
+//! Finds the loops that only add up products of consecutive slices of matrices. Each variable of such a loop is one
+//! deep product, which may run by itself, be sliced in any way and be fetched ahead.
 
 use super::layout::vector_bits;
 use super::plan::Tiles;
@@ -40,6 +40,7 @@ pub(super) struct Factor {
 
 /// A counted loop with a known number of trips.
 struct Loop {
+    label: Label,
     index: Value,
     start: i64,
     step: i64,
@@ -51,7 +52,7 @@ struct Loop {
 
 pub(super) fn find(function: &Function, tiles: &Tiles) -> Vec<Product> {
     let mut products = Vec::new();
-    function.walk(&mut |inst| products.extend(product(function, tiles, inst)));
+    function.walk(&mut |inst| products.extend(in_loop(function, tiles, inst).into_iter().flatten()));
     products
 }
 
@@ -72,6 +73,10 @@ impl Product {
     /// No slice is deeper than this.
     pub(super) const SLICE_BITS: u8 = 6;
 
+    pub(super) fn is(&self, other: &Product) -> bool {
+        (self.label, self.sums) == (other.label, other.sums)
+    }
+
     pub(super) fn maps(&self) -> Option<[TensorMap; 2]> {
         Some([self.factors[0].map?, self.factors[1].map?])
     }
@@ -87,15 +92,18 @@ impl Factor {
     }
 }
 
-fn product(function: &Function, tiles: &Tiles, inst: &Inst) -> Option<Product> {
+fn in_loop(function: &Function, tiles: &Tiles, inst: &Inst) -> Option<Vec<Product>> {
     let Op::Core(CoreOp::For { label, index, start, step, ref body, .. }) = inst.op else { return None };
     let trips = tiles.numbers.constant_trips(&inst.op).filter(|&trips| trips > 0)?;
     let (start, step) = (tiles.numbers.integer_value(start)?, tiles.numbers.integer_value(step)?);
-    let mut counted = Loop { index: index.0, start, step, trips, inside: HashSet::new(), varying: [index.0].into() };
+    let mut counted =
+        Loop { label, index: index.0, start, step, trips, inside: HashSet::new(), varying: [index.0].into() };
     let mut writes = Vec::new();
     for inst in &body.insts {
         match inst.op {
-            Op::Core(CoreOp::Write { var, value }) => writes.push((var, value)),
+            Op::Core(CoreOp::Write { var, value }) if writes.iter().all(|&(other, _)| other != var) => {
+                writes.push((var, value))
+            }
             Op::Tile(TileOp::Write { .. }) => return None,
             Op::Tile(_) | Op::Core(CoreOp::Read { .. }) => {}
             ref op => (effect(op) == Effect::None).then_some(())?,
@@ -104,15 +112,26 @@ fn product(function: &Function, tiles: &Tiles, inst: &Inst) -> Option<Product> {
         counted.inside.extend(inst.result);
         counted.varying.extend(inst.result.filter(|_| varies));
     }
-    let [(var, result)] = writes[..] else { return None };
-    let &TileOp::Mma { a, b, sums } = tiles.definitions.tile_op(result)? else { return None };
-    (counted.inside.contains(&sums) && *tiles.definitions.op(sums)? == CoreOp::Read { var }.into()).then_some(())?;
-    let depth = u32::try_from(trips.checked_mul(tiles.shapes.get(a).extent(1).into())?).ok()?;
-    let factors = [counted.factor(function, tiles, a, false, depth)?, counted.factor(function, tiles, b, true, depth)?];
-    Some(Product { label, loc: tiles.definitions.loc(result)?, tiles: [a, b], sums: var, depth, factors })
+    writes.into_iter().map(|(var, result)| counted.product(function, tiles, var, result)).collect()
 }
 
 impl Loop {
+    /// The product that writing `result` to `var` adds up.
+    fn product(&self, function: &Function, tiles: &Tiles, var: Var, result: Value) -> Option<Product> {
+        let &TileOp::Mma { a, b, sums } = tiles.definitions.tile_op(result)? else { return None };
+        (self.inside.contains(&sums) && *tiles.definitions.op(sums)? == CoreOp::Read { var }.into()).then_some(())?;
+        let depth = u32::try_from(self.trips.checked_mul(tiles.shapes.get(a).extent(1).into())?).ok()?;
+        let factors = [self.factor(function, tiles, a, false, depth)?, self.factor(function, tiles, b, true, depth)?];
+        Some(Product {
+            label: self.label,
+            loc: tiles.definitions.loc(result)?,
+            tiles: [a, b],
+            sums: var,
+            depth,
+            factors,
+        })
+    }
+
     /// `across` says whether the depth is the first axis of `tile`.
     fn factor(
         &self,

@@ -16,6 +16,7 @@ use self::pipeline::Ring;
 use self::team::{LOCAL_FLOATS, Registers, Team, View, cuda};
 use super::layout::Layout;
 use super::plan::{Plan, Tiles};
+use super::products::enter;
 use super::rewrite::{Outcome, Rewrite, error};
 use super::shape::Place;
 use super::variables::{is_tile, lasting_reads};
@@ -145,13 +146,15 @@ impl Rewrite for Spread<'_> {
                 }
                 self.held.insert(tile.into(), registers);
             }
-            (&Op::Core(CoreOp::For { label, .. }), _) if self.ring.as_ref().is_some_and(|ring| ring.runs(label)) => {
-                self.consume(builder, label)?;
-            }
-            (&Op::Core(CoreOp::For { label, .. }), _)
-                if let Some(product) = self.plan.products.iter().find(|product| product.label == label) =>
-            {
-                self.multiply_in_slices(builder, product, inst)?;
+            (&Op::Core(CoreOp::For { label, .. }), _) if self.plan.products.iter().any(|each| each.label == label) => {
+                enter(builder, inst);
+                for product in self.plan.products.iter().filter(|product| product.label == label) {
+                    builder.loc = product.loc;
+                    match self.ring.filter(|ring| ring.runs(product)) {
+                        Some(ring) => self.consume(builder, ring, product)?,
+                        None => self.multiply_in_slices(builder, product)?,
+                    }
+                }
             }
             (op, _) => {
                 let repeats = usize::from(matches!(op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. })));

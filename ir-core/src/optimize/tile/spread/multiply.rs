@@ -5,10 +5,10 @@ use super::memory::Access;
 use super::panels::Panels;
 use super::sums::{Sums, add_alone};
 use super::team::{Registers, View, count, lanes_of};
-use crate::ir::{BinaryOp, Builder, CompareOp, GpuOp, Inst, Value, Var};
+use crate::ir::{BinaryOp, Builder, CompareOp, GpuOp, Value, Var};
 use crate::optimize::mapping::ids::scale_and_add;
 use crate::optimize::tile::layout::{Layout, vector_bits};
-use crate::optimize::tile::products::{Factor, Product, enter};
+use crate::optimize::tile::products::{Factor, Product};
 use crate::optimize::tile::rewrite::Outcome;
 use crate::optimize::tile::shape::Shape;
 use alloc::vec::Vec;
@@ -88,11 +88,9 @@ impl Spread<'_> {
         });
     }
 
-    /// Runs `product`, the loop `inst`. Each slice is fetched into registers while the one before is multiplied, and
-    /// slices take turns at two sets of panels, so that one barrier is enough for each.
-    pub(super) fn multiply_in_slices(&mut self, builder: &mut Builder, product: &Product, inst: Inst) -> Outcome {
-        enter(builder, inst);
-        builder.loc = product.loc;
+    /// Each slice is fetched into registers while the one before is multiplied, and slices take turns at two sets of
+    /// panels, so that one barrier is enough for each.
+    pub(super) fn multiply_in_slices(&mut self, builder: &mut Builder, product: &Product) -> Outcome {
         let (shape, [a, b]) = (self.tiles.shapes.get(product.sums), product.tiles);
         let held = self.holding(builder, product.sums)?;
         let sums = self.relaid(builder, &held, self.plan.sums_layout(self.tiles, a, b));

@@ -8,8 +8,8 @@
 use super::Spread;
 use super::team::{Registers, count, cuda, sum_of_bits};
 use crate::ir::{
-    BinaryOp, Builder, CompareOp, CoreOp, CudaOp, GpuOp, Inst, Label, Op, Region, Renaming, Scalar, Space, TensorMap,
-    TileOp, Type, Value, Var,
+    BinaryOp, Builder, CompareOp, CoreOp, CudaOp, GpuOp, Inst, Op, Region, Renaming, Scalar, Space, TensorMap, TileOp,
+    Type, Value, Var,
 };
 use crate::optimize::mapping::ids::scale_and_add;
 use crate::optimize::tile::plan::Tiles;
@@ -103,8 +103,8 @@ impl Pipeline {
         (1 << self.thread_bits) + (1 << WARPGROUP_BITS)
     }
 
-    fn product(&self, label: Label) -> Option<&(Product, [Value; 2])> {
-        self.products.iter().find(|(product, _)| product.label == label)
+    pub(in crate::optimize::tile) fn runs(&self, product: &Product) -> bool {
+        self.products.iter().any(|(own, _)| own.is(product))
     }
 }
 
@@ -141,12 +141,8 @@ impl<'a> Spread<'a> {
         Ok(())
     }
 
-    /// The team's side of the product loop `label`.
-    pub(super) fn consume(&mut self, builder: &mut Builder, label: Label) -> Outcome {
-        let Some((ring, (product, _))) = self.ring.and_then(|ring| Some((ring, ring.pipeline.product(label)?))) else {
-            return Ok(());
-        };
-        builder.loc = product.loc;
+    /// The team's side of `product`.
+    pub(super) fn consume(&mut self, builder: &mut Builder, ring: Ring, product: &Product) -> Outcome {
         let Registers { array: sums, layout } = self.holding(builder, product.sums)?;
         let shape = self.tiles.shapes.get(product.sums);
         // A warpgroup takes every box of `a` whose number has the warpgroup's own low bit.
@@ -222,8 +218,8 @@ impl<'a> Ring<'a> {
         ring
     }
 
-    pub(super) fn runs(&self, label: Label) -> bool {
-        self.pipeline.product(label).is_some()
+    pub(super) fn runs(&self, product: &Product) -> bool {
+        self.pipeline.runs(product)
     }
 
     /// A loop with one turn for each stage of `product`.
@@ -260,13 +256,14 @@ struct Producer<'a> {
 
 impl Rewrite for Producer<'_> {
     fn inst(&mut self, builder: &mut Builder, inst: Inst) -> Outcome {
-        match &inst.op {
+        let in_loop = |label| self.ring.pipeline.products.iter().filter(move |(product, _)| product.label == label);
+        match inst.op {
             Op::Tile(_) => {}
             Op::Core(CoreOp::Declare { var, .. } | CoreOp::Read { var } | CoreOp::Write { var, .. })
-                if is_tile(builder.function, *var) => {}
-            Op::Core(CoreOp::For { label, .. }) if let Some((product, maps)) = self.ring.pipeline.product(*label) => {
+                if is_tile(builder.function, var) => {}
+            Op::Core(CoreOp::For { label, .. }) if in_loop(label).next().is_some() => {
                 enter(builder, inst);
-                self.produce(builder, product, *maps);
+                in_loop(label).for_each(|(product, maps)| self.produce(builder, product, *maps));
             }
             _ => return self.keep(builder, inst),
         }
