@@ -71,6 +71,7 @@ pub enum Role {
 
 /// For `cuTensorMapEncodeTiled`: a row-major F16 matrix, with the 128-byte swizzle and zeros past its edges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct TensorMapRole {
     /// The number of the parameter that points to its buffer, and the bytes from there to its first element.
