@@ -1,6 +1,6 @@
 //! `cargo xtask test`: every lint and test.
 
-use crate::tools;
+use crate::{tools, web};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -8,7 +8,7 @@ pub(crate) fn all(shell: &Shell) -> Result<()> {
     lint(shell)?;
     tools::provide_python_packages(shell)?;
     cmd!(shell, "cargo test --workspace --locked --no-fail-fast").run()?;
-    Ok(())
+    web::test(shell)
 }
 
 pub(crate) fn lint(shell: &Shell) -> Result<()> {

@@ -11,6 +11,10 @@ pub(crate) fn folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(".tools")
 }
 
+pub(crate) fn target_folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
 /// Installs [`PYTHON_PACKAGES`] and puts them on `PYTHONPATH`, where Milliner too looks for NVRTC.
 pub(crate) fn provide_python_packages(shell: &Shell) -> Result<()> {
     let packages = folder(shell).join("python");
