@@ -14,8 +14,10 @@
 pub mod allocator;
 pub mod bench;
 pub mod cli;
+mod clock;
 pub mod device;
 pub mod input;
 pub mod jit;
 pub mod npy;
+mod serve;
 pub mod tune;

@@ -9,6 +9,7 @@ mod harness;
 mod hat_api;
 mod lowering;
 mod programs;
+mod serve;
 mod stages;
 mod tiles;
 mod verifier;

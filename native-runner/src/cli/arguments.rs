@@ -72,6 +72,12 @@ Examples:
         #[arg(long)]
         json: bool,
     },
+    /// Serve the playground, and run its programs on this machine's devices
+    #[command(after_help = "Examples:\n  milliner serve --open\n  milliner serve --port 9000 --time-limit 600")]
+    Serve(crate::serve::Options),
+    /// One run for `serve`
+    #[command(hide = true)]
+    ServeWorker,
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(milliner completions bash)")]
     Completions { shell: clap_complete::Shell },

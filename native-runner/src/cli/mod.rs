@@ -9,6 +9,7 @@ mod host;
 mod launch;
 mod profile;
 mod run;
+mod serve;
 mod session;
 mod terminal;
 mod test;
@@ -53,6 +54,8 @@ fn execute(command: Command) -> Outcome {
         Command::Launch(arguments) => launch::launch(&arguments),
         Command::Bench(arguments) => bench::bench(&arguments),
         Command::Devices { json } => devices::devices(json),
+        Command::Serve(options) => serve::serve(&options),
+        Command::ServeWorker => serve::worker(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "milliner", &mut script);

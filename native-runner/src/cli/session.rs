@@ -5,13 +5,12 @@ use super::profile::{Profile, Stage};
 use super::watched::Watched;
 use super::{Exit, Outcome, terminal};
 use crate::device::{Cache, Choice, Opened};
-use crate::tune;
+use crate::{clock, tune};
 use ir_core::exec::{self, Backends, Device, DeviceError, Event, Failure, Interpreter, Launch, Platform, Stream};
 use ir_core::optimize;
 use ir_core::source::Sources;
-use std::sync::LazyLock;
 use std::thread::{self, JoinHandle};
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 use std::{env, fs};
 
 pub(super) struct Session {
@@ -136,11 +135,11 @@ impl Platform for Session {
     }
 
     fn nano_time(&mut self) -> i64 {
-        nano_time()
+        clock::nano_time()
     }
 
     fn current_time_millis(&mut self) -> i64 {
-        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as i64)
+        clock::current_time_millis()
     }
 
     fn open_device(&mut self, accepted: Backends) -> Result<Box<dyn Device>, DeviceError> {
@@ -150,7 +149,7 @@ impl Platform for Session {
             terminal::note(error);
         }
         let device = match self.settings.sanitize {
-            true => Box::new(Interpreter::new(nano_time).sanitizing(true)),
+            true => Box::new(Interpreter::new(clock::nano_time).sanitizing(true)),
             false => opened.into_device(),
         };
         if !choice.is_among(accepted) {
@@ -188,9 +187,4 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.await_start();
     }
-}
-
-fn nano_time() -> i64 {
-    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-    ORIGIN.elapsed().as_nanos() as i64
 }
