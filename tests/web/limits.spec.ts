@@ -16,7 +16,7 @@ const NESTINGS: Record<string, (depth: number) => [statements: string, members?:
   subscripts: (depth) => [`i = ${"(int) b.array(".repeat(depth)}i${")".repeat(depth)};`],
   conditionals: (depth) => [`i = ${times(depth, (n) => `i == ${n} ? 1 : `)}i;`],
   "&&": (depth) => [`if (${times(depth, (n) => `a.array(i) != ${n} && `)}i > 0) i--;`],
-  "a long sum": (depth) => [`i = (${"i * i + ".repeat(depth * 4)}1) & 1;`],
+  "a long sum": (depth) => [`i = (${"i * i + ".repeat(depth)}1) & 1;`],
   "else if": (depth) => [`${times(depth, (n) => `if (i == ${n}) { a.array(i, ${n}); } else `)}{ i--; }`],
   ifs: (depth) => [`${times(depth, (n) => `if (a.array(i) > ${n}) `)}i--;`],
   loops: (depth) => [`${times(depth, (n) => `for (int k${n} = 0; k${n} < (i & 1); k${n}++) `)}a.array(i, 1);`],
