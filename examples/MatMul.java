@@ -9,8 +9,8 @@ import jdk.incubator.code.Reflect;
 import static hat.KernelContext.*;
 
 /**
- * The plain matrix product. As written, neighbouring work-items stride through memory.
- * Compare the code for a launch with its -O0.
+ * The plain matrix product. As written, neighbouring work-items stride
+ * through memory. Compare the code for a launch with its -O0.
  */
 public class MatMul {
     @Reflect

@@ -11,7 +11,10 @@ import jdk.incubator.code.Reflect;
 
 import static hat.KernelContext.*;
 
-/** An F16 matrix product in which each warp owns a block of the result. On CUDA it runs on tensor cores. */
+/**
+ * An F16 matrix product in which each warp owns a block of the result.
+ * On CUDA it runs on tensor cores.
+ */
 public class TensorCores {
     static final int SIDE = 16;
 

@@ -10,8 +10,8 @@ import jdk.incubator.code.Reflect;
 import static hat.TileContext.*;
 
 /**
- * A matrix product in whole tiles. The compiler shares each tile out among threads,
- * and deals with the edges that tiles do not divide.
+ * A matrix product in whole tiles. The compiler shares each tile out
+ * among threads, and deals with the edges that tiles do not divide.
  */
 public class TileProduct {
     static final int SIDE = 64;

@@ -6,7 +6,7 @@ import { EditorView } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
 import type { Mapping } from "milliner";
 import { useLayoutEffect } from "preact/hooks";
-import { common, readOnly, replaceText, useEditor } from "./common";
+import { common, readOnly, replaceText, scrollToTop, useEditor } from "./common";
 import { ir } from "./languages";
 import { type LineMap, lighting, pointing } from "./linking";
 
@@ -49,11 +49,13 @@ export function DiffView({ before, after }: { before: string; after: string }) {
       collapseUnchanged: before === after ? undefined : { margin: 4 },
       diffConfig: { scanLimit: 20000, timeout: 200 },
     });
-    return new EditorView({
+    const view = new EditorView({
       parent,
       doc: after,
       extensions: [common("Changes of the pass"), readOnly, ir, diff, EditorView.lineWrapping],
     });
+    scrollToTop(view, Math.max(0, after.search(/^function /m)));
+    return view;
   });
   return <div class="editor" data-editor="diff" ref={element} />;
 }

@@ -16,7 +16,7 @@ import { effect, signal } from "@preact/signals";
 import type { Location } from "milliner";
 import { compiler, diagnostics, latest, remarks, stale } from "../state/compilation";
 import { change, draft, opened } from "../state/draft";
-import { common, replaceText, useEditor } from "./common";
+import { common, replaceText, scrollToTop, useEditor } from "./common";
 import { type LineMap, lighting, pointing } from "./linking";
 import { remarkMarks, showRemarks } from "./remarks";
 
@@ -81,7 +81,7 @@ function scrollPastImports(view: EditorView) {
   const { source } = draft.peek();
   replaceText(view, source);
   const start = /^(?:\s*(?:import|package) [^;]*;)+\s*\n/.exec(source)?.[0].length ?? 0;
-  view.dispatch({ effects: EditorView.scrollIntoView(start, { y: "start", yMargin: 8 }) });
+  scrollToTop(view, start);
 }
 
 function jump(view: EditorView) {

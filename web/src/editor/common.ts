@@ -63,3 +63,12 @@ export function replaceText(view: EditorView, text: string) {
   while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   view.dispatch({ changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) } });
 }
+
+/** Brings a line to the top. Unlike `scrollIntoView`, it never moves the page. */
+export function scrollToTop(view: EditorView, position: number) {
+  // By then the editor has measured itself, and has made its own corrections to the scroll position.
+  requestAnimationFrame(() => {
+    const { top } = view.lineBlockAt(Math.min(position, view.state.doc.length));
+    view.scrollDOM.scrollTop = top && top + view.documentPadding.top;
+  });
+}

@@ -31,6 +31,7 @@ effect(() => {
   void opened.value;
   running?.abort();
   clear({ state: "idle" });
+  runTab.value = "console";
 });
 
 export async function startRun(kind: Draft["task"] = draft.value.task) {
