@@ -87,6 +87,14 @@ public class Launches {
     }
 
     @HatTest
+    static void aBackendObject() {
+        S32Array total = S32Array.create(ACCELERATOR, 2);
+        var backend = new hat.backend.java.JavaSequentialBackend();
+        new Accelerator(MethodHandles.lookup(), backend).compute(cc -> accumulate(cc, total));
+        assertEquals(7, total.array(0));
+    }
+
+    @HatTest
     static void noSuchBackend() {
         try {
             new Accelerator(MethodHandles.lookup(), backend -> backend.getName().contains("Abacus"));

@@ -47,6 +47,30 @@ public class OlderGenerations {
         expectNumbers(out, 5, 1, 1);
     }
 
+    public interface Halves extends hat.device.DeviceType {
+        hat.device.DeviceSchema<Halves> schema = hat.device.DeviceSchema.of(Halves.class,
+                halves -> halves.array("array", 2, F16.class, half -> half.field("value")));
+
+        F16 array(int index);
+
+        static Halves createPrivate() { return null; }
+    }
+
+    @CodeReflection
+    @TileModel(model = "has no effect")
+    private static void halve(KernelContext kc, S32Array out, @Constant int value) {
+        Halves halves = Halves.createPrivate();
+        halves.array(1).value(F16.of(value / 2f).value());
+        out.array(kc.gix, (int) F16.f16ToFloat(halves.array(1)));
+    }
+
+    @HatTest
+    public void shortLivedSpellings() {
+        S32Array out = S32Array.create(accelerator, 1);
+        accelerator.compute(cc -> cc.dispatchKernel(1, kc -> halve(kc, out, 42)));
+        HatAsserts.assertEquals(21, out.array(0));
+    }
+
     private void expectRange(ComputeRange range, int width, int height, int depth) {
         S32Array out = S32Array.create(accelerator, 64);
         accelerator.compute(cc -> cc.dispatchKernel(range, kc -> number(kc, out)));
