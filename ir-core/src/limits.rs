@@ -29,6 +29,9 @@ pub const MAX_REPORTED_BUFFER_BYTES: usize = 32 << 20;
 /// The syntax errors reported for one file.
 pub const MAX_SYNTAX_ERRORS: usize = 100;
 
+/// The errors reported for one program, and likewise the warnings.
+pub const MAX_DIAGNOSTICS: usize = 200;
+
 /// The dimensions of an array type, as on the JVM.
 pub const MAX_ARRAY_DIMENSIONS: u32 = 255;
 

@@ -277,6 +277,25 @@ fn what_follows_from_an_unknown_class_is_no_error() {
 }
 
 #[test]
+fn floods_of_diagnostics_are_cut_short() {
+    let found = check(&in_method(&"count = missing; Window.open();".repeat(1000)));
+    let (errors, warnings): (Vec<_>, Vec<_>) = found.iter().partition(|it| it.is_error());
+    assert_eq!((errors.len(), warnings.len()), (200, 1));
+    assert!(text(errors[199]).contains("only the first 200"));
+}
+
+#[test]
+fn a_kernel_given_as_c_text_is_refused_by_name() {
+    let mut program = class(
+        "@Reflect\n@hat.annotations.Kernel(\"HAT_KERNEL void scan() {}\") static void scan(F32Array a) {}
+        void run(ComputeContext cc, F32Array a) { cc.dispatchKernel(NDRange.of1D(1), () -> scan(a)); }",
+    );
+    let kernels = program.kernels();
+    let errors = program.kernel_module(&kernels).unwrap_err();
+    assert!(errors[0].span.line == 2 && errors[0].message.contains("`scan` is C text"), "{errors:?}");
+}
+
+#[test]
 fn a_kernel_that_is_not_static_is_found_and_refused() {
     let mut program = class("\n@Reflect void fill(F32Array a) { a.array(GIX(), 1); }");
     let kernels = program.kernels();

@@ -14,7 +14,9 @@ mod symbols;
 mod typed;
 mod types;
 
+use crate::limits::MAX_DIAGNOSTICS;
 use crate::sort;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -132,6 +134,18 @@ impl Program {
 fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     sort::by_key(&mut diagnostics, |diagnostic| (diagnostic.span, diagnostic.severity));
     diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    // A class that is not here may be named all over a file, and one warning says it all.
+    let mut warned = HashSet::new();
+    diagnostics.retain(|it| it.is_error() || warned.insert((it.span.file, it.message.clone())));
+    let mut counts = [0; 2];
+    diagnostics.retain_mut(|diagnostic| {
+        let count = &mut counts[usize::from(diagnostic.is_error())];
+        *count += 1;
+        if *count == MAX_DIAGNOSTICS {
+            diagnostic.notes.push(format!("only the first {MAX_DIAGNOSTICS} of this kind are shown"));
+        }
+        *count <= MAX_DIAGNOSTICS
+    });
     diagnostics
 }
 
