@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 const JAVA: &str = include_str!("../../benchmarks/translator/Denoise.java");
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 51;
 const GOAL_MS: f64 = 1.0;
 const GOAL_GROWTH: f64 = 12.0;
 

@@ -25,6 +25,12 @@ pub(crate) trait Part: Sized {
         false
     }
 
+    /// Lets a walk pass over most ops without visiting their operands.
+    #[inline]
+    fn has_regions(&self) -> bool {
+        false
+    }
+
     fn visit<'a>(&'a self, _visitor: &mut dyn FnMut(Item<'a>)) {}
 
     fn visit_mut<'a>(&'a mut self, _visitor: &mut dyn FnMut(ItemMut<'a>)) {}
@@ -141,6 +147,13 @@ macro_rules! variants {
                 Err(reader.expected(concat!("a ", stringify!($name))))
             }
 
+            #[inline]
+            fn has_regions(&self) -> bool {
+                match self {
+                    $(Self::$variant $({ $($field),* })? => false $($(|| $field.has_regions())*)?,)*
+                }
+            }
+
             fn visit<'a>(&'a self, _visitor: &mut dyn FnMut($crate::ir::Item<'a>)) {
                 match self {
                     $(Self::$variant $({ $($field),* })? => { $($($field.visit(_visitor);)*)? })*
@@ -180,6 +193,11 @@ macro_rules! record {
                 }),* };
                 reader.expect("}")?;
                 Ok(record)
+            }
+
+            #[inline]
+            fn has_regions(&self) -> bool {
+                false $(|| self.$field.has_regions())*
             }
 
             fn visit<'a>(&'a self, visitor: &mut dyn FnMut($crate::ir::Item<'a>)) {

@@ -35,22 +35,36 @@ impl Op {
 
     pub fn regions(&self) -> SmallVec<[&Region; 4]> {
         let mut regions = SmallVec::new();
-        self.for_each_item(|item| {
-            if let Item::Region(region) = item {
-                regions.push(region);
-            }
-        });
+        self.for_each_region(&mut |region| regions.push(region));
         regions
     }
 
     pub fn regions_mut(&mut self) -> SmallVec<[&mut Region; 4]> {
         let mut regions = SmallVec::new();
-        self.for_each_item_mut(|item| {
-            if let ItemMut::Region(region) = item {
-                regions.push(region);
-            }
-        });
+        self.for_each_region_mut(&mut |region| regions.push(region));
         regions
+    }
+
+    #[inline]
+    fn for_each_region<'a>(&'a self, visitor: &mut dyn FnMut(&'a Region)) {
+        if self.has_regions() {
+            self.for_each_item(|item| {
+                if let Item::Region(region) = item {
+                    visitor(region);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    fn for_each_region_mut<'a>(&'a mut self, visitor: &mut dyn FnMut(&'a mut Region)) {
+        if self.has_regions() {
+            self.for_each_item_mut(|item| {
+                if let ItemMut::Region(region) = item {
+                    visitor(region);
+                }
+            });
+        }
     }
 }
 
@@ -58,25 +72,19 @@ impl Inst {
     /// This instruction, then those nested in it.
     pub fn walk<'a>(&'a self, visitor: &mut dyn FnMut(&'a Inst)) {
         visitor(self);
-        self.op.for_each_item(|item| {
-            if let Item::Region(region) = item {
-                region.walk(visitor);
-            }
-        });
+        self.op.for_each_region(&mut |region| region.walk(visitor));
     }
 
     pub fn walk_mut(&mut self, visitor: &mut dyn FnMut(&mut Inst)) {
         visitor(self);
-        self.op.for_each_item_mut(|item| {
-            if let ItemMut::Region(region) = item {
-                region.walk_mut(visitor);
-            }
-        });
+        self.op.for_each_region_mut(&mut |region| region.walk_mut(visitor));
     }
 
     /// Whether this instruction, or one nested in it, passes `test`.
     pub fn any(&self, test: &mut dyn FnMut(&Inst) -> bool) -> bool {
-        test(self) || self.op.regions().into_iter().any(|region| region.any(test))
+        let mut found = test(self);
+        self.op.for_each_region(&mut |region| found = found || region.any(test));
+        found
     }
 
     /// Every use of a value here or in nested regions, their results included.
@@ -110,7 +118,7 @@ impl Region {
     /// This region and those nested in it, each after those inside it.
     pub fn for_each_region_mut(&mut self, visitor: &mut dyn FnMut(&mut Region)) {
         for inst in &mut self.insts {
-            inst.op.regions_mut().into_iter().for_each(|region| region.for_each_region_mut(visitor));
+            inst.op.for_each_region_mut(&mut |region| region.for_each_region_mut(visitor));
         }
         visitor(self);
     }

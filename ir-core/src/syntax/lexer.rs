@@ -25,18 +25,22 @@ impl<'a> Tokens<'a> {
         let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
         origin.start += (text.len() - unmarked.len()) as u32;
         let mut tokens = Tokens { list: Vec::new(), decoded: Decoded::new(unmarked), origin };
-        let mut list = Vec::with_capacity(text.len() / 5);
+        let mut list = Vec::with_capacity(text.len() / 4);
         let mut lines = Lines { text: unmarked.as_bytes(), offset: 0, line: origin.line };
         let mut lexer = Kind::lexer(&tokens.decoded.text);
+        let is_ascii = tokens.decoded.text.is_ascii();
         while let Some(result) = lexer.next() {
             let kind = match result {
                 Ok(Kind::Comment) => continue,
-                Ok(Kind::Identifier) if illegal_letter(lexer.slice()).is_some() => Kind::Invalid,
+                Ok(Kind::Identifier) if !is_ascii && illegal_letter(lexer.slice()).is_some() => Kind::Invalid,
                 Ok(kind) => kind,
                 Err(()) => Kind::Invalid,
             };
             let (start, end) = (lexer.span().start as u32, lexer.span().end as u32);
             let line = lines.advance_to(tokens.decoded.original_offset(start));
+            if !matches!(kind, Kind::TextBlock | Kind::Invalid) {
+                lines.offset = tokens.decoded.original_offset(end) as usize;
+            }
             let token = Token { kind, line, start, end, closer: 0 };
             if kind == Kind::Invalid && diagnostics.len() < MAX_SYNTAX_ERRORS {
                 diagnostics.push(tokens.explain_invalid(token));

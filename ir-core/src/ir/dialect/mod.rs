@@ -43,6 +43,12 @@ macro_rules! dialects {
                 Err(reader.expected("an op"))
             }
 
+            fn has_regions(&self) -> bool {
+                match self {
+                    $(Op::$variant(op) => op.has_regions()),*
+                }
+            }
+
             fn visit<'a>(&'a self, visitor: &mut dyn FnMut(Item<'a>)) {
                 match self {
                     $(Op::$variant(op) => op.visit(visitor)),*

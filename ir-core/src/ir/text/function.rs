@@ -129,6 +129,11 @@ impl Part for Region {
         Ok(Region { insts, result })
     }
 
+    #[inline]
+    fn has_regions(&self) -> bool {
+        true
+    }
+
     fn visit<'a>(&'a self, visitor: &mut dyn FnMut(Item<'a>)) {
         visitor(Item::Region(self));
     }

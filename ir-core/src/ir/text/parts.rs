@@ -59,6 +59,11 @@ impl Part for String {
 
 macro_rules! visit_elements {
     () => {
+        #[inline]
+        fn has_regions(&self) -> bool {
+            self.iter().any(Part::has_regions)
+        }
+
         fn visit<'a>(&'a self, visitor: &mut dyn FnMut(Item<'a>)) {
             self.iter().for_each(|part| part.visit(visitor));
         }
@@ -131,6 +136,11 @@ impl<T: Part> Part for Box<T> {
 
     fn read(reader: &mut Reader) -> Parsed<Self> {
         T::read(reader).map(Box::new)
+    }
+
+    #[inline]
+    fn has_regions(&self) -> bool {
+        T::has_regions(self)
     }
 
     fn visit<'a>(&'a self, visitor: &mut dyn FnMut(Item<'a>)) {

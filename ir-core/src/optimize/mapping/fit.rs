@@ -99,16 +99,17 @@ fn program_id(
 fn fit_any_launch(module: &mut Module) {
     let order = module.callers_first();
     let read = reachable_axes(module, &order, |inst| match inst.op {
-        Op::Gpu(GpuOp::Id { axis, .. }) => Axis::ALL.iter().map(|&other| other == axis).collect(),
+        Op::Gpu(GpuOp::Id { axis, .. }) => [0, 1, 2].map(|other| other == axis as usize),
         // A surplus thread that reads no id repeats another's stores, but must not repeat these.
-        ref op => [effect(op) == Effect::Any && !matches!(op, Op::Core(CoreOp::Call { .. })); 3].into(),
+        ref op => [effect(op) == Effect::Any && !matches!(op, Op::Core(CoreOp::Call { .. })); 3],
     });
     for kernel in module.kernels.values().filter(|kernel| !kernel.has_barrier) {
         let axes = Axis::ALL.iter().copied().filter(|&axis| axis == Axis::X || read[kernel.function][axis as usize]);
         stop_surplus(&mut module.functions[kernel.function], &axes.collect::<Vec<_>>());
     }
-    let mut sized = reachable_axes(module, &order, |inst| {
-        Axis::ALL.iter().map(|&axis| inst.op == GpuOp::Id { kind: IdKind::GlobalSize, axis }.into()).collect()
+    let mut sized = reachable_axes(module, &order, |inst| match inst.op {
+        Op::Gpu(GpuOp::Id { kind: IdKind::GlobalSize, axis }) => [0, 1, 2].map(|other| other == axis as usize),
+        _ => [false; 3],
     });
     // A kernel with a barrier runs whole groups, so the hardware's size is the right one.
     module.kernels.values().filter(|kernel| kernel.has_barrier).for_each(|kernel| sized[kernel.function] = [false; 3]);
@@ -134,7 +135,7 @@ fn fit_any_launch(module: &mut Module) {
 }
 
 /// For each function, the axes that `named` finds in it or in anything that it calls.
-fn reachable_axes(module: &Module, order: &[FuncId], named: impl Fn(&Inst) -> Vec<bool>) -> Table<FuncId, [bool; 3]> {
+fn reachable_axes(module: &Module, order: &[FuncId], named: impl Fn(&Inst) -> [bool; 3]) -> Table<FuncId, [bool; 3]> {
     let mut found = module.functions.side([false; 3]);
     for &id in order.iter().rev() {
         module.functions[id].walk(&mut |inst| {
