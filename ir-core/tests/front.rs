@@ -273,7 +273,10 @@ fn what_follows_from_an_unknown_class_is_no_error() {
         }
         class Worker extends Thread { Worker() { setPriority(1); } }",
     );
-    assert!(found.len() >= 4 && found.iter().all(|it| it.severity == Severity::Warning), "{found:#?}");
+    let found: Vec<_> = found.iter().map(|it| (it.severity, &*it.message)).collect();
+    let warnings =
+        ["`T` has no method `area`", "cannot find the type `Figure`", "cannot find the method `setPriority`"];
+    assert_eq!(found, warnings.map(|message| (Severity::Warning, message)));
 }
 
 #[test]
