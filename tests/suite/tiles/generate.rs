@@ -55,7 +55,9 @@ impl Case {
 
 impl Generator {
     fn case(mut self) -> Option<Case> {
-        let shape = [self.axis("row"), self.axis("column")];
+        let indices =
+            self.pick(&[["row", "column"], ["row", "column"], ["2 * row", "column"], ["2 * row + 1", "4 * column"]]);
+        let shape = indices.map(|index| self.axis(index));
         let [down, across] = [(); 2].map(|()| self.random.u32(1..=self.scale.blocks));
         let (range, ids) = match self.random.u8(..4) {
             0 => (format!("global={} local=1", down * across), format!("BIDX() % {down}, column = BIDX() / {down}")),

@@ -61,6 +61,13 @@ fn mma_sync_serves_other_cards_and_rows_that_the_copy_engine_cannot_read() {
 }
 
 #[test]
+fn warps_that_take_two_tiles_merge_with_gaps() {
+    let output =
+        compile("paired", &format!("global=1024,2048 local=128,4 warps n=2048 {MATRICES}"), 90, FloatMode::Default);
+    assert_says(&output, &["merged 4x8", "mma.sync on F16"]);
+}
+
+#[test]
 fn floats_use_tensor_cores_only_when_fast() {
     let code = |float| compile("floats", &format!("{SQUARE} {MATRICES}"), 90, float).code;
     assert!(code(FloatMode::Fast).contains("tf32") && !code(FloatMode::Default).contains("tf32"));

@@ -2,8 +2,9 @@
 //!
 //! If a block reads and writes rows `64 * BIDX()` onwards, and nothing else in it depends on `BIDX()`, two neighbours
 //! together are the same program on tiles of 128 rows. A tile that does not move with the block is then shared.
+//! If blocks lie further apart than their tiles are long, the merged tile has gaps in memory.
 
-use super::plan::Tiles;
+use super::plan::{Pitch, Tiles};
 use super::products;
 use super::shape::{Place, Shape, Shapes};
 use super::spread::Pipeline;
@@ -28,23 +29,34 @@ const PIPELINED_BITS: u8 = 15;
 /// Rows shorter than this waste a GPU's bandwidth, unless they follow one another.
 const WIDE_ROW_BITS: u8 = 6;
 const MAX_FACTOR_BITS: u8 = 8;
+/// Offsets within a merged tile then fit an `int`.
+const MAX_DISTANCE_BITS: u8 = 30 - MAX_FACTOR_BITS;
 
 /// One axis of one tile.
 type TileAxis = (Place, usize);
+
+/// The origin of a window that moves with the block, by `1 << distance` from one to the next.
+#[derive(Clone, Copy)]
+struct Origin {
+    value: Value,
+    distance: u8,
+    leaves_gaps: bool,
+}
 
 /// How a kernel's tiles grow when blocks merge along one axis of the grid.
 #[derive(Default)]
 struct Stretch {
     axes: HashSet<TileAxis>,
+    origins: Vec<Origin>,
     /// The most that may merge, in bits.
     most: u8,
 }
 
-pub(super) fn merge_blocks(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Shapes {
-    let Some(Geometry { items: mut grid, .. }) = unit.geometry().filter(|_| unit.options.level == Level::Full) else {
-        return shapes;
-    };
+pub(super) fn merge_blocks<'a, 'm: 'a>(unit: &mut Unit<'m>, tensors: &'a Tensors, shapes: Shapes) -> Tiles<'a> {
     let tiles = Tiles::new(unit, tensors, shapes);
+    let Some(Geometry { items: mut grid, .. }) = unit.geometry().filter(|_| unit.options.level == Level::Full) else {
+        return tiles;
+    };
     let dependence = Dependence::of(unit.function, unit.function.nested(), &tiles.numbers);
     let mut stretches = [Axis::X, Axis::Y].map(|axis| {
         let ties =
@@ -56,7 +68,7 @@ pub(super) fn merge_blocks(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -
     }
     let factors = choose(unit.function, &tiles, &stretches, grid);
     if factors == [0; 2] {
-        return tiles.shapes;
+        return tiles;
     }
     let shapes =
         tiles.shapes.0.iter().map(|(&place, shape)| (place, stretched(place, shape, &stretches, factors))).collect();
@@ -72,7 +84,12 @@ pub(super) fn merge_blocks(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -
         unit.function.span,
         format!("merged {}x{} neighbouring blocks into one", 1 << factors[0], 1 << factors[1]),
     );
-    Shapes(shapes)
+    let mut merged = Tiles::new(unit, tensors, Shapes(shapes));
+    for (stretch, pieces) in stretches.iter().zip(factors) {
+        let pitch = |origin: &Origin| (origin.value, Pitch { pieces, distance: origin.distance });
+        merged.pitches.extend(stretch.origins.iter().filter(|_| pieces > 0).map(pitch));
+    }
+    merged
 }
 
 fn stretched(place: Place, shape: &Shape, stretches: &[Stretch; 2], factors: [u8; 2]) -> Shape {
@@ -86,8 +103,8 @@ fn stretched(place: Place, shape: &Shape, stretches: &[Stretch; 2], factors: [u8
 /// arithmetic and `64 * (m + n)` for its factors; other work costs its size and a block's start.
 fn choose(function: &Function, tiles: &Tiles, stretches: &[Stretch; 2], grid: [u32; 3]) -> [u8; 2] {
     let products = products::find(function, tiles);
-    let pipelined = products.iter().find(|product| product.maps().is_some()).map(|product| Place::from(product.sums));
-    let (mut product, mut accesses) = (pipelined, Vec::new());
+    let mapped = products.iter().find(|product| product.maps().is_some());
+    let (mut product, mut accesses) = (mapped.map(|product| Place::from(product.sums)), Vec::new());
     function.walk(&mut |inst| match (&inst.op, inst.result) {
         (Op::Tile(TileOp::Mma { .. }), result) => product = product.or(result.map(Place::from)),
         (&Op::Tile(TileOp::Read { window }), Some(tile)) | (&Op::Tile(TileOp::Write { window, tile }), _) => {
@@ -95,15 +112,25 @@ fn choose(function: &Function, tiles: &Tiles, stretches: &[Stretch; 2], grid: [u
         }
         _ => {}
     });
-    let limit = match (tiles.device.is_gpu, product, pipelined) {
-        (false, None, _) => return [0; 2],
-        (false, Some(_), _) => CPU_PRODUCT_BITS,
-        (true, None, _) => WIDENED_BITS,
-        (true, Some(_), None) => PRODUCT_BITS,
-        (true, Some(_), Some(_)) => PIPELINED_BITS,
-    };
+    if !tiles.device.is_gpu && product.is_none() {
+        return [0; 2];
+    }
     let cost = |factors: [u8; 2]| {
         let shape_of = |place| stretched(place, &tiles.shapes.get(place), stretches, factors);
+        let has_gaps = |origin: &Value| {
+            let mut moving = (0..2).filter(|&along| factors[along] > 0).flat_map(|along| &stretches[along].origins);
+            moving.any(|moving| moving.value == *origin && moving.leaves_gaps)
+        };
+        let is_pipelined = mapped.is_some_and(|product| {
+            Pipeline::takes(&shape_of(product.sums.into()))
+                && !product.factors.iter().flat_map(|factor| &factor.origin).any(has_gaps)
+        });
+        let limit = match product {
+            None => WIDENED_BITS,
+            Some(_) if is_pipelined => PIPELINED_BITS,
+            Some(_) if tiles.device.is_gpu => PRODUCT_BITS,
+            Some(_) => CPU_PRODUCT_BITS,
+        };
         let (mut largest, mut in_variables) = (0, 0u64);
         for (&place, shape) in &tiles.shapes.0 {
             let bits = shape_of(place).bits();
@@ -120,7 +147,7 @@ fn choose(function: &Function, tiles: &Tiles, stretches: &[Stretch; 2], grid: [u
         let (flaws, block) = match product.map(shape_of) {
             // Wide sums are slightly better than tall ones: `wgmma` reads `b` once for every 64 rows.
             Some(sums) => (
-                (u32::from(pipelined.is_some() && !Pipeline::takes(&sums)), 0),
+                (u32::from(mapped.is_some() && !is_pipelined), 0),
                 (1 << sums.bits()) + 65 * u64::from(sums.extent(0)) + 64 * u64::from(sums.extent(1)),
             ),
             None => ((accesses.iter().map(narrowness).sum(), largest.saturating_sub(PLAIN_BITS)), (1 << largest) + 512),
@@ -147,6 +174,7 @@ struct Found {
     /// Axes that must stretch together.
     ties: Graph<TileAxis>,
     moving: Vec<TileAxis>,
+    origins: Vec<Origin>,
     fixed: Vec<TileAxis>,
     /// Whether a block past the end of the grid would write inside a tensor.
     surplus_writes: bool,
@@ -164,7 +192,7 @@ impl Ties<'_> {
             && !axes.iter().any(is_twice))
         .then_some(())?;
         let most = if found.surplus_writes { self.blocks.trailing_zeros() } else { u32::MAX };
-        Some(Stretch { axes, most: most.min(MAX_FACTOR_BITS.into()) as u8 })
+        Some(Stretch { axes, origins: found.origins, most: most.min(MAX_FACTOR_BITS.into()) as u8 })
     }
 
     /// `None` if the instruction forbids merging.
@@ -235,7 +263,7 @@ impl Ties<'_> {
         }
     }
 
-    /// An origin must stay put, or move by exactly the tile's extent from one block to the next.
+    /// An origin must stay put, or move by a power of two from one block to the next, and by no less than the tile.
     fn window(&self, window: Window, tile: Value, writes: bool, found: &mut Found) -> Option<()> {
         let (shape, numbers) = (self.tiles.shapes.get(tile), &self.tiles.numbers);
         (!self.moves(window.stride) && !self.moves(window.tensor)).then_some(())?;
@@ -248,7 +276,10 @@ impl Ties<'_> {
             let form = numbers.form(origin);
             let [(id, factor)] = form.filtered(|atom, _| self.moves(atom)).terms[..] else { return None };
             let is_id = *self.tiles.definitions.op(id)? == GpuOp::Id { kind: IdKind::Group, axis: self.axis }.into();
-            (is_id && factor == i64::from(shape.extent(axis))).then_some(())?;
+            let distance = factor.trailing_zeros() as u8;
+            (is_id && factor.count_ones() == 1 && (shape.0[axis]..=MAX_DISTANCE_BITS).contains(&distance))
+                .then_some(())?;
+            found.origins.push(Origin { value: origin, distance, leaves_gaps: distance > shape.0[axis] });
             found.moving.push((tile.into(), axis));
             let end = numbers.range_of(&form.filtered(|atom, _| atom != id)).low
                 + i128::from(factor) * i128::from(self.blocks);

@@ -76,16 +76,18 @@ pub(super) fn lower(unit: &mut Unit) -> Outcome {
 }
 
 /// Gives each block, or each warp's Tensors, to one thread.
-fn on_single_threads(unit: &mut Unit, tensors: &Tensors, mut shapes: Shapes, runner: Runner) -> Outcome {
+fn on_single_threads(unit: &mut Unit, tensors: &Tensors, shapes: Shapes, runner: Runner) -> Outcome {
     if unit.device.is_gpu {
         let message = "one thread works on each tile: threads can share tiles only if they take one path, the tiles \
                        fit local memory, and (but for Tensors on CUDA) the kernel has no other effects";
         unit.remarks.declined(unit.function.span, message);
-    } else if runner == Runner::Team {
-        fragments::bound_windows(unit, tensors, &shapes)?;
-        shapes = merge::merge_blocks(unit, tensors, shapes);
     }
-    let tiles = Tiles::new(unit, tensors, shapes);
+    let tiles = if runner == Runner::Team && !unit.device.is_gpu {
+        fragments::bound_windows(unit, tensors, &shapes)?;
+        merge::merge_blocks(unit, tensors, shapes)
+    } else {
+        Tiles::new(unit, tensors, shapes)
+    };
     let plan = Plan::new(unit.function, &tiles, 0, &[]);
     let crew = if runner == Runner::FirstLane { Crew::FirstLane } else { Crew::Alone };
     let is_whole_group = unit.geometry().is_some_and(|launch| launch.group_size() == 1);
@@ -117,8 +119,7 @@ fn on_warps(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
 /// Gives each block a group of threads.
 fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool> {
     fragments::bound_windows(unit, tensors, &shapes)?;
-    let shapes = merge::merge_blocks(unit, tensors, shapes);
-    let tiles = Tiles::new(unit, tensors, shapes);
+    let tiles = merge::merge_blocks(unit, tensors, shapes);
     let blocks = unit.geometry().map_or(1, |grid| grid.item_count());
     let finds_products = unit.options.level == Level::Full && tiles.thread_bits(unit.function) > 0;
     let products = if finds_products { products::find(unit.function, &tiles) } else { Vec::new() };

@@ -27,6 +27,8 @@ pub(super) struct Tiles<'a> {
     pub definitions: Definitions,
     pub numbers: Numbers<'a>,
     pub shapes: Shapes,
+    /// For the origins of windows that move with merged blocks.
+    pub pitches: HashMap<Value, Pitch>,
     /// The tiles that are not known to hold F16 values only.
     wide: HashSet<Place>,
     /// The buffer of each read and write, in order.
@@ -37,6 +39,13 @@ pub(super) struct Tiles<'a> {
     /// Whether the last thing done with tiles is a write outside all loops and branches, and no barrier lets another
     /// block's come earlier.
     ends_with_write: bool,
+}
+
+/// A merged tile is `1 << pieces` of the original along an axis, which start `1 << distance` apart in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Pitch {
+    pub pieces: u8,
+    pub distance: u8,
 }
 
 pub(super) struct Plan {
@@ -83,6 +92,7 @@ impl<'a> Tiles<'a> {
             definitions,
             numbers,
             shapes,
+            pitches: HashMap::new(),
             wide,
             reads,
             writes,
@@ -98,6 +108,13 @@ impl<'a> Tiles<'a> {
 
     pub(super) fn trailing_zeros_of(&self, form: &Affine) -> u32 {
         (self.numbers.alignment(form) | form.constant).trailing_zeros()
+    }
+
+    /// For a window's axis of `bits` that has gaps: the bits of a piece, and how many the gap adds to those above.
+    pub(super) fn gaps(&self, origin: Value, bits: u8) -> Option<(u8, u8)> {
+        let Pitch { pieces, distance } = *self.pitches.get(&origin)?;
+        let piece = bits - pieces;
+        (distance > piece).then(|| (piece, distance - piece))
     }
 
     pub(super) fn is_half(&self, tile: impl Into<Place>) -> bool {

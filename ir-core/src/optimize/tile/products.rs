@@ -173,7 +173,9 @@ impl Loop {
         let widest = if matrix.is_aligned() { vector_bits(matrix.element).into() } else { 0 };
         let row_alignment = first.min(stride.trailing_zeros()).min(widest);
         // The copy engine wants every row of a box at a multiple of 16 bytes.
-        let has_map = tiles.device.cuda_arch == Some(90) && matrix.element == Scalar::F16 && row_alignment == 3;
+        let has_gaps = tiles.gaps(steady, tiles.shapes.get(tile).0[usize::from(across)]).is_some();
+        let has_map =
+            !has_gaps && tiles.device.cuda_arch == Some(90) && matrix.element == Scalar::F16 && row_alignment == 3;
         Some(Factor {
             tensor,
             element: matrix.element,

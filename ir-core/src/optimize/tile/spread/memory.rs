@@ -28,6 +28,8 @@ pub(super) struct Access {
     pub vectors: Layout,
     pub rows: Layout,
     pub columns: Layout,
+    /// Its row and its column in the window, which may have gaps.
+    offsets: [Layout; 2],
 }
 
 impl<'a> Spread<'a> {
@@ -127,8 +129,16 @@ impl<'a> Spread<'a> {
         alignment: u8,
     ) -> Outcome<Access> {
         let tensor = self.tensor(builder, window)?;
-        let vector_bits = layout.vector_bits().min(shape.column_bits()).min(alignment);
+        let column_gaps = self.tiles.gaps(window.column, shape.column_bits());
+        let row_gaps = self.tiles.gaps(window.row, shape.bits() - shape.column_bits());
+        let vector_bits =
+            layout.vector_bits().min(column_gaps.map_or(shape.column_bits(), |gaps| gaps.0)).min(alignment);
         let vectors = layout.vectors(vector_bits);
+        let [rows, columns] =
+            [shape.column_bits()..shape.bits(), 0..shape.column_bits()].map(|field| vectors.coordinate(field));
+        let offsets = [(&rows, row_gaps), (&columns, column_gaps)].map(|(axis, gaps)| {
+            axis.renamed(|bit| Some(bit + gaps.filter(|&(piece, _)| bit >= piece).map_or(0, |(_, gap)| gap)))
+        });
         Ok(Access {
             window,
             elements: tensor.elements(builder),
@@ -140,8 +150,9 @@ impl<'a> Spread<'a> {
                 Scalar::Long
             },
             vector_bits,
-            rows: vectors.coordinate(shape.column_bits()..shape.bits()),
-            columns: vectors.coordinate(0..shape.column_bits()),
+            offsets,
+            rows,
+            columns,
             vectors,
         })
     }
@@ -149,7 +160,7 @@ impl<'a> Spread<'a> {
     /// The index of a vector in the tensor's array, and whether it exists.
     fn locate(&self, builder: &mut Builder, access: &Access, part: Value) -> (Value, Value) {
         let Window { row, column, stride, bounds, .. } = access.window;
-        let [row, column] = [(row, &access.rows), (column, &access.columns)].map(|(origin, layout)| {
+        let [row, column] = [(row, &access.offsets[0]), (column, &access.offsets[1])].map(|(origin, layout)| {
             let offset = self.team.place(builder, layout, part);
             add_int(builder, origin, offset)
         });
