@@ -18,6 +18,7 @@ areas! {
     launches: "Launches",
     older_generations: "OlderGenerations",
     support: "Support",
+    tiles: "Tiles",
     user_buffers: "UserBuffers",
 }
 

@@ -5,8 +5,8 @@ use super::tensors::Tensors;
 use crate::analysis::{Effect, effect};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    Axis, BinaryOp, Builder, CoreOp, Function, Geometry, GpuOp, IdKind, Inst, JavaOp, KernelKind, Op, Region, TileOp,
-    Value, WARP_SIZE,
+    Axis, BinaryOp, Builder, CoreOp, Function, Geometry, GpuOp, IdKind, Inst, JavaOp, KernelKind, Op, Region, Scalar,
+    Space, TileOp, Type, Value, WARP_SIZE,
 };
 use crate::optimize::mapping::ids::{digits, record_blame, replace_ids, scale_and_add};
 use crate::optimize::rewrite::rewrite_region;
@@ -82,9 +82,7 @@ fn only_tiles_change(unit: &Unit, tensors: &Tensors) -> bool {
     unit.function
         .nested()
         .walk(&mut |inst| written.extend(if let Op::Tile(op) = &inst.op { op.writes() } else { None }));
-    let is_private = |pointer| {
-        matches!(unit.function.type_of(pointer), crate::ir::Type::Ptr { space: crate::ir::Space::Private, .. })
-    };
+    let is_private = |pointer| matches!(unit.function.type_of(pointer), Type::Ptr { space: Space::Private, .. });
     !unit.function.nested().any(&mut |inst| match inst.op {
         Op::Tile(_) => false,
         Op::Gpu(GpuOp::Load { base, .. } | GpuOp::Store { base, .. }) if is_private(base) => false,
@@ -113,14 +111,12 @@ fn take_in_turns(function: &mut Function, body: &mut Region, grid: Geometry, gro
     let ([x, y, z], blocks) = (grid.items, grid.item_count());
     let band = 1 << x.trailing_zeros().min(BAND.ilog2());
     let mut builder = Builder::new(function, function.span.into());
-    let counter =
-        if blocks + u64::from(groups) > i32::MAX as u64 { crate::ir::Scalar::Long } else { crate::ir::Scalar::Int };
+    let counter = if blocks + u64::from(groups) > i32::MAX as u64 { Scalar::Long } else { Scalar::Int };
     let first = builder.id(IdKind::Group, Axis::X);
     let first = builder.convert(first, counter);
     let (end, step) = (builder.constant_like(first, blocks as i64), builder.constant_like(first, groups.into()));
     builder.count("block", [first, end, step], |builder, block| {
-        let place =
-            digits(builder, block, [band, y, x / band, z]).map(|digit| builder.convert(digit, crate::ir::Scalar::Int));
+        let place = digits(builder, block, [band, y, x / band, z]).map(|digit| builder.convert(digit, Scalar::Int));
         let ids: [Value; 3] = [scale_and_add(builder, place[2], band, place[0]), place[1], place[3]];
         rewrite_region(builder.function, body, &mut |builder, inst| match (&inst.op, inst.result) {
             (&Op::Gpu(GpuOp::Id { axis, .. }), Some(id)) => define_as(builder, id, ids[axis as usize]),

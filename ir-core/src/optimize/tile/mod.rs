@@ -1,7 +1,8 @@
 //! Lowers the `tile` dialect to the `gpu` dialect, once shapes are known.
 //!
 //! Both of HAT's APIs become one kind of program, in which a *block* reads, combines and writes whole tiles. On a GPU,
-//! neighbouring blocks merge into larger ones, and each is spread over a *team* of threads. Elsewhere one thread runs it.
+//! neighbouring blocks merge into larger ones, and each is spread over a *team* of threads. On a CPU one thread runs it
+//! unless its tiles are too large for that.
 
 mod blocks;
 mod definitions;
@@ -27,7 +28,8 @@ use self::spread::{Crew, Pipeline, spread};
 use self::tensors::Tensors;
 use super::Level;
 use super::unit::Unit;
-use crate::ir::{AddedParam, FuncId, Geometry, Module, Op, Scalar, Space, Type};
+use crate::ir::{AddedParam, CoreOp, FuncId, Geometry, GpuOp, Module, Op, Scalar, Space, TileOp, Type};
+use crate::limits::MAX_PRIVATE_BYTES;
 use crate::lower::structure;
 use alloc::format;
 use alloc::vec::Vec;
@@ -38,7 +40,7 @@ pub(crate) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
     let (mut pending, mut seen, mut found) = (Vec::from([kernel]), HashSet::new(), false);
     while let Some(function) = pending.pop() {
         module.functions[function].walk(&mut |inst| match inst.op {
-            Op::Core(crate::ir::CoreOp::Call { callee, .. }) if seen.insert(callee) => pending.push(callee),
+            Op::Core(CoreOp::Call { callee, .. }) if seen.insert(callee) => pending.push(callee),
             Op::Tile(_) => found = true,
             _ => {}
         });
@@ -63,10 +65,15 @@ pub(super) fn lower(unit: &mut Unit) -> Outcome {
         regrid::regrid(unit);
     }
 
+    let suits_one_thread = |unit: &mut Unit| {
+        on_single_threads(unit, &tensors, shapes.clone(), runner)?;
+        Ok(allocated(unit, Space::Private) <= MAX_PRIVATE_BYTES)
+    };
     let is_spread = match runner {
-        Runner::Team if unit.device.is_gpu => attempt(unit, |unit| on_teams(unit, &tensors, shapes.clone()))?,
+        Runner::Team if !unit.device.is_gpu && attempt(unit, suits_one_thread)? => true,
+        Runner::Team => attempt(unit, |unit| on_teams(unit, &tensors, shapes.clone()))?,
         Runner::FirstLane => attempt(unit, |unit| on_warps(unit, &tensors, shapes.clone()))?,
-        _ => false,
+        Runner::Alone => false,
     };
     if !is_spread {
         on_single_threads(unit, &tensors, shapes, runner)?;
@@ -90,9 +97,7 @@ fn on_single_threads(unit: &mut Unit, tensors: &Tensors, shapes: Shapes, runner:
     };
     let plan = Plan::new(unit.function, &tiles, 0, &[]);
     let crew = if runner == Runner::FirstLane { Crew::FirstLane } else { Crew::Alone };
-    let is_whole_group = unit.geometry().is_some_and(|launch| launch.group_size() == 1);
-    let room = if is_whole_group { warps::free_local_memory(unit) } else { 0 };
-    spread(unit.function, &tiles, &plan, crew, room)?;
+    spread(unit.function, &tiles, &plan, crew, 0)?;
     Ok(())
 }
 
@@ -112,7 +117,7 @@ fn on_warps(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
     let tiles = Tiles::new(unit, tensors, shapes);
     let plan = Plan::new(unit.function, &tiles, layout::LANE_BITS, &[]);
     explain(unit, &tiles, &plan, None);
-    let room = warps::free_local_memory(unit);
+    let room = u64::from(unit.device.local_memory).saturating_sub(allocated(unit, Space::Local)) as u32;
     spread(unit.function, &tiles, &plan, Crew::Warp { warps }, room)
 }
 
@@ -149,11 +154,26 @@ fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
     )
 }
 
+/// The bytes of `space` that the kernel's allocations take at most.
+fn allocated(unit: &Unit, space: Space) -> u64 {
+    let mut bytes = 0u64;
+    unit.function.walk(&mut |inst| {
+        if let (&Op::Gpu(GpuOp::Alloc { count, align }), Some(result)) = (&inst.op, inst.result)
+            && let Type::Ptr { space: own, pointee } = unit.function.type_of(result)
+            && own == space
+        {
+            let size = pointee.size(unit.layouts).saturating_mul(count.into());
+            bytes = bytes.saturating_add(size).saturating_add(align.into());
+        }
+    });
+    bytes
+}
+
 /// Says how each product runs.
 fn explain(unit: &mut Unit, tiles: &Tiles, plan: &Plan, pipeline: Option<&Pipeline>) {
     unit.remarks.applied(unit.function.span, format!("{} threads share each block's tiles", 1 << plan.thread_bits));
     unit.function.walk(&mut |inst| {
-        let Op::Tile(crate::ir::TileOp::Mma { a, b, .. }) = inst.op else { return };
+        let Op::Tile(TileOp::Mma { a, b, .. }) = inst.op else { return };
         let product = plan.products.iter().find(|product| product.tiles == [a, b]);
         let pipeline = pipeline.filter(|pipeline| product.is_some_and(|product| pipeline.runs(product)));
         let means = match (pipeline, plan.tensor_core_input(tiles, a, b)) {

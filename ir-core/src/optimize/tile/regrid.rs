@@ -6,7 +6,7 @@
 
 use super::rewrite::define_as;
 use crate::analysis::gcd;
-use crate::ir::{Axis, BinaryOp, Check, Const, Function, Geometry, GpuOp, IdKind, Inst, Op, Value, eval};
+use crate::ir::{Axis, BinaryOp, Check, Const, Function, Geometry, GpuOp, IdKind, Inst, JavaOp, Op, Value, eval};
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
 use alloc::vec::Vec;
@@ -72,7 +72,7 @@ fn divides_ids(unit: &Unit) -> bool {
     unit.function.nested().any(&mut |inst| {
         let varies = inst.op.operands().iter().any(|operand| varying.contains(operand));
         varying.extend(inst.result.filter(|_| varies || matches!(inst.op, Op::Gpu(GpuOp::Id { .. }))));
-        let Op::Java(crate::ir::JavaOp::Binary { op, .. }) = inst.op else { return false };
+        let Op::Java(JavaOp::Binary { op, .. }) = inst.op else { return false };
         varies && !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
     })
 }

@@ -7,7 +7,7 @@ use super::shape::{Place, Shape, Shapes};
 use super::tensors::{Tensor, Tensors};
 use super::variables::copy;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BinaryOp, Builder, CoreOp, Function, Inst, JavaOp, Op, Scalar, TileOp, Type, Value, Window};
+use crate::ir::{BinaryOp, Builder, CoreOp, Function, GpuOp, Inst, JavaOp, Op, Scalar, TileOp, Type, Value, Window};
 use crate::limits::MAX_TILE_ELEMENTS;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -316,7 +316,7 @@ impl<'a> Resolver<'a> {
                     .with_help(format!("describe the launch, as in `--global 1024 --local 64 --arg {name}=64`"));
             }
             match self.definitions.op(value) {
-                Some(Op::Gpu(crate::ir::GpuOp::Load { .. })) | None => {}
+                Some(Op::Gpu(GpuOp::Load { .. })) | None => {}
                 Some(op) => pending.extend(op.operands().into_iter().filter(|&operand| seen.insert(operand))),
             }
         }

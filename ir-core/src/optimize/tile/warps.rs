@@ -2,7 +2,7 @@
 
 use super::variables::copy;
 use crate::analysis::{Dependence, Ids};
-use crate::ir::{Axis, Geometry, GpuOp, IdKind, Inst, Op, Region, Space, TileOp, Type, WARP_SIZE};
+use crate::ir::{Axis, Geometry, IdKind, Inst, Op, Region, TileOp, Type, WARP_SIZE};
 use crate::optimize::mapping::ids::{digits, record_blame, replace_ids, scale_and_add};
 use crate::optimize::unit::Unit;
 
@@ -57,18 +57,4 @@ pub(super) fn lanes_agree(unit: &Unit) -> bool {
         })
     };
     !dependence.early_returns().meets(lane) && !disagree(unit.function.nested(), &mut is_on_tiles)
-}
-
-/// The bytes that the kernel's own allocations leave.
-pub(super) fn free_local_memory(unit: &Unit) -> u32 {
-    let mut free = u64::from(unit.device.local_memory);
-    unit.function.walk(&mut |inst| {
-        if let (&Op::Gpu(GpuOp::Alloc { count, align }), Some(result)) = (&inst.op, inst.result)
-            && let Type::Ptr { space: Space::Local, pointee } = unit.function.type_of(result)
-        {
-            free = free
-                .saturating_sub(pointee.size(unit.layouts).saturating_mul(count.into()).saturating_add(align.into()));
-        }
-    });
-    free as u32
 }

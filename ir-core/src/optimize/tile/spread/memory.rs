@@ -1,7 +1,7 @@
 //! Reads and writes of tensors: in vectors where they are aligned, and never past an edge.
 
 use super::Spread;
-use super::team::{Registers, View, lanes_of, load_vector, pack, vector_type};
+use super::team::{Registers, View, count, lanes_of, load_vector, pack, vector_type};
 use crate::ir::{BinaryOp, Builder, CompareOp, Const, CoreOp, GpuOp, Scalar, Value, Window};
 use crate::optimize::tile::layout::{Layout, vector_bits};
 use crate::optimize::tile::rewrite::{Outcome, error};
@@ -103,7 +103,7 @@ impl<'a> Spread<'a> {
 
     fn repeat_parts(&self, builder: &mut Builder, access: &Access, fill: impl FnOnce(&mut Builder, Value)) {
         let bits = access.vectors.slot_bits();
-        super::team::count(builder, "part", 0..1 << bits, self.team.unrolls_over(bits + access.vector_bits), fill);
+        count(builder, "part", 0..1 << bits, self.team.unrolls_over(bits + access.vector_bits), fill);
     }
 
     fn tensor(&self, builder: &Builder, window: Window) -> Outcome<Tensor<'a>> {

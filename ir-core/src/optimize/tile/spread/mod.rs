@@ -21,15 +21,13 @@ use super::rewrite::{Outcome, Rewrite, error};
 use super::shape::Place;
 use super::variables::{is_tile, lasting_reads};
 use crate::ir::{
-    Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, CudaOp, Function, GpuOp, Id, IdKind, Inst, Op, Region, Scalar,
-    Space, TileOp, Type, Value, WARP_SIZE,
+    Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, CudaOp, Function, GpuOp, IdKind, Inst, Op, Region, Scalar,
+    TileOp, Type, Value, WARP_SIZE,
 };
-use crate::limits::MAX_PRIVATE_BYTES;
-use crate::optimize::rewrite::lift_local_memory;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 
-/// The local memory that a group's tiles may pass through. More would leave fewer groups resident.
+/// The local memory that a group's tiles pass through, unless they cannot do with it. More would leave fewer groups resident.
 const SCRATCH_BYTES: u32 = 40 << 10;
 
 /// Which threads work on a block's tiles.
@@ -50,7 +48,7 @@ pub(super) enum Crew<'p> {
 
 /// Rewrites `function`, and says whether `room` bytes of local memory were enough for that.
 pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: Crew, room: u32) -> Outcome<bool> {
-    let (lasting, own_values) = (lasting_reads(function), function.values.len());
+    let lasting = lasting_reads(function);
     let mut body = function.edit_body(|_, body| core::mem::take(body));
     let loc = function.span.into();
     let builder = &mut Builder::new(function, loc);
@@ -90,12 +88,8 @@ pub(super) fn spread(function: &mut Function, tiles: &Tiles, plan: &Plan, crew: 
     builder.loc = loc;
     spread.team.allocate_scratch(builder, teams);
     builder.insts.append(&mut insts);
-    let mut body = core::mem::take(&mut builder.insts).into();
-    if matches!(crew, Crew::Alone) {
-        relieve_private_memory(builder.function, &mut body, own_values, room);
-    }
-    builder.function.body = Body::Nested(body);
-    Ok(spread.team.scratch_bytes <= spread.team.scratch_limit)
+    builder.function.body = Body::Nested(core::mem::take(&mut builder.insts).into());
+    Ok(spread.team.scratch_bytes.next_multiple_of(16) <= room / teams)
 }
 
 struct Spread<'a> {
@@ -301,28 +295,6 @@ impl Spread<'_> {
             Some(leads) => builder.when(leads, fill),
             None => fill(builder),
         }
-    }
-}
-
-/// Keeps one thread's tiles in local memory if they would crowd private memory and fit `room`. Their arrays are the
-/// allocations that come after the kernel's `own_values`.
-fn relieve_private_memory(function: &mut Function, body: &mut Region, own_values: usize, room: u32) {
-    let (mut arrays, mut elements) = (Vec::new(), 0);
-    body.walk(&mut |inst| {
-        if let (Op::Gpu(GpuOp::Alloc { count, .. }), Some(array)) = (&inst.op, inst.result)
-            && array.index() >= own_values
-        {
-            arrays.push(array);
-            elements += u64::from(count.next_multiple_of(4));
-        }
-    });
-    if (MAX_PRIVATE_BYTES / 2..=room.into()).contains(&(elements * u64::from(Scalar::Float.size()))) {
-        for array in arrays {
-            if let Type::Ptr { space, .. } = &mut function.values[array].ty {
-                *space = Space::Local;
-            }
-        }
-        lift_local_memory(function, body);
     }
 }
 

@@ -8,8 +8,8 @@
 use super::Spread;
 use super::team::{Registers, count, cuda, sum_of_bits};
 use crate::ir::{
-    BinaryOp, Builder, CompareOp, CoreOp, CudaOp, GpuOp, Inst, Op, Region, Renaming, Scalar, Space, TensorMap, TileOp,
-    Type, Value, Var,
+    BinaryOp, Builder, CompareOp, CoreOp, CudaOp, GpuOp, Inst, MathOp, Op, Region, Renaming, Scalar, Space, TensorMap,
+    TileOp, Type, Value, Var,
 };
 use crate::optimize::mapping::ids::scale_and_add;
 use crate::optimize::tile::plan::Tiles;
@@ -303,8 +303,8 @@ impl Producer<'_> {
 fn coordinate(builder: &mut Builder, origin: Value) -> Value {
     let far = i64::from(TensorMap::MAX_EXTENT);
     let (low, high) = (builder.constant(-far), builder.constant(far));
-    let raised = builder.math(crate::ir::MathOp::Max, &[origin, low]);
-    let clamped = builder.math(crate::ir::MathOp::Min, &[raised, high]);
+    let raised = builder.math(MathOp::Max, &[origin, low]);
+    let clamped = builder.math(MathOp::Min, &[raised, high]);
     builder.convert(clamped, Scalar::Int)
 }
 

@@ -1,10 +1,10 @@
 //! The threads that run one block: their registers, their loops over slots, and the local memory that they share.
 
 use crate::ir::{
-    Axis, BinaryOp, Builder, CudaOp, GpuOp, IdKind, MathOp, Op, Pointee, Scalar, Space, TileArithmetic, TileOp, Type,
-    Value,
+    Axis, BinaryOp, Builder, CompareOp, CudaOp, GpuOp, IdKind, MathOp, Op, Pointee, Scalar, Space, TileArithmetic,
+    TileOp, Type, Value,
 };
-use crate::optimize::counted::request_unrolling;
+use crate::optimize::counted::{self, request_unrolling};
 use crate::optimize::tile::layout::{Bits, Layout};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -70,7 +70,7 @@ impl Team {
             return fill(builder);
         }
         let copy = builder.binary_by(BinaryOp::And, self.thread, layout.copy_mask());
-        let is_first = builder.compare_to(crate::ir::CompareOp::Eq, copy, 0);
+        let is_first = builder.compare_to(CompareOp::Eq, copy, 0);
         builder.when(is_first, fill);
     }
 
@@ -210,7 +210,7 @@ pub(super) fn count(
         let only = builder.constant(range.start);
         return fill(builder, only);
     }
-    crate::optimize::counted::count(builder, name, range.start.into()..range.end.into(), fill);
+    counted::count(builder, name, range.start.into()..range.end.into(), fill);
     request_unrolling(builder, unrolled);
 }
 
