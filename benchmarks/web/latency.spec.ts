@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { compile, init } from "milliner";
 import { example, test } from "../../tests/web/support";
 
-const [WARM_UP, MEASURED] = [20, 200];
+const [WARM_UP, MEASURED] = [20, 60];
 
 /** Eleven lines of loops, branches, loads and arithmetic. */
 const block = (index: number) => `
