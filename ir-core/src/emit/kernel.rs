@@ -10,7 +10,7 @@ use crate::ir::{
     AddedParam, Argument, BUFFER_ALIGNMENT, CudaOp, Extent, Function, GpuOp, Kernel, KernelId, LayoutId, Module, Op,
     Pointee, Scalar, Space, TensorMap, TileOp, Type, Value,
 };
-use crate::safety::{Barriers, ReportLayout};
+use crate::safety::{self, Barriers, ReportLayout};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -67,15 +67,7 @@ impl<'a> Entry<'a> {
             Op::Tile(TileOp::Cuda { op: CudaOp::Residents { groups } }) => Some(groups),
             _ => None,
         });
-        Self {
-            kernel,
-            residents,
-            dynamic,
-            symbol,
-            barriers: function.region().map_or(Barriers::Plain, Barriers::of),
-            is_restrict,
-            accesses,
-        }
+        Self { kernel, residents, dynamic, symbol, barriers: barriers(unit, kernel, function), is_restrict, accesses }
     }
 
     /// The comment above the kernel.
@@ -212,6 +204,17 @@ fn local_memory(unit: &Unit, function: &Function, first: u64, place: &mut dyn Fn
         }
     });
     end
+}
+
+/// PoCL miscompiles conditional barriers, so OpenCL for a CPU gets the form that has none, if they are all in the kernel.
+fn barriers(unit: &Unit, kernel: &Kernel, function: &Function) -> Barriers {
+    let Some(body) = function.region() else { return Barriers::Plain };
+    let is_for_cpu = unit.target == Target::OpenCl && kernel.facts.as_ref().is_some_and(|facts| !facts.device.is_gpu);
+    let holders = unit.calls.effects.values().filter(|effects| effects.barriers).count();
+    match Barriers::of(body) {
+        Barriers::Plain if is_for_cpu && holders == 1 && safety::has_conditional_barriers(body) => Barriers::Counted,
+        barriers => barriers,
+    }
 }
 
 fn element(unit: &Unit, pointee: Pointee) -> Element {

@@ -39,6 +39,22 @@ impl Barriers {
     }
 }
 
+/// Whether a loop's body has barriers, and yet may go round without one.
+pub(crate) fn may_miss_its_barriers(body: &Region) -> bool {
+    let mut continues = |inst: &Inst| matches!(inst.op, Op::Core(CoreOp::Continue { .. }));
+    let first = body.insts.iter().find(|inst| is_barrier(inst) || inst.any(&mut continues));
+    body.any(&mut is_barrier) && !first.is_some_and(is_barrier)
+}
+
+/// Whether more than the counts of loops decides which barriers a group reaches.
+pub(crate) fn has_conditional_barriers(body: &Region) -> bool {
+    let mut jumps = |inst: &Inst| matches!(inst.op, Op::Core(CoreOp::Break { .. } | CoreOp::Continue { .. }));
+    body.any(&mut |inst| {
+        let is_loop = matches!(inst.op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. }));
+        !is_barrier(inst) && inst.any(&mut is_barrier) && (!is_loop || inst.any(&mut jumps))
+    })
+}
+
 /// Whether a barrier can follow a check. `has_checked` says that one came before the region, in the order of the text.
 fn faults_before_barrier(region: &Region, has_checked: &mut bool) -> bool {
     let is_check = |inst: &Inst| matches!(inst.op, Op::Gpu(GpuOp::Check { .. }));

@@ -1,7 +1,7 @@
 //! Choosing a device, its limits, its queue, and the cache of its kernels.
 
 use super::{Folder, program, squares};
-use crate::harness::{devices, finish};
+use crate::harness::{devices, finish, milliner, repository};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -132,6 +132,15 @@ fn the_first_fault_among_queued_kernels_is_the_one_reported() {
     let folder = Folder::new().with("A.java", java);
     for device in devices() {
         folder.run(&format!("run A.java --device {device}")).fails(1).says(["index 100 out of bounds", "A#first"]);
+    }
+}
+
+#[test]
+fn conditional_barriers_need_no_checks_to_be_right() {
+    let program = repository("tests/programs/ContinueAroundBarriers.java");
+    let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
+    for device in driven_devices() {
+        finish(milliner(["run", "--unchecked", "--device", device]).arg(&program)).prints(&expected);
     }
 }
 

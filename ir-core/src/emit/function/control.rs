@@ -101,7 +101,8 @@ impl Printer<'_> {
         body: &Region,
     ) -> (Vec<Statement>, Option<String>) {
         self.exits.push(Exit { label, binds, has_epilogue, labels: [None, None] });
-        let mut statements = self.open_region(body).statements;
+        let mut statements = Vec::from_iter((binds == LOOP).then(|| self.reentry(body)).flatten());
+        statements.append(&mut self.open_region(body).statements);
         let [end, next] = self.exits.pop().map(|exit| exit.labels).unwrap_or_default();
         // C++ lets no `goto` pass a declaration that stays in scope.
         if next.is_some() && statements.iter().any(|statement| matches!(statement, Statement::Line(_))) {

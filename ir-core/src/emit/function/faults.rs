@@ -6,14 +6,14 @@ use super::super::statement::{Line, Statement};
 use super::Printer;
 use super::arithmetic::is_half;
 use super::folding::Writes;
-use crate::ir::{Check, CompareOp, Inst, Scalar, Value};
+use crate::ir::{Check, CompareOp, Inst, Region, Scalar, Value};
 use crate::safety::report::RECORD_WORDS;
-use crate::safety::{Barriers, ReportLayout, Site};
+use crate::safety::{self, Barriers, ReportLayout, Site};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-/// The state of a kernel that takes a report buffer.
+/// The state of a kernel that takes a report buffer, or has a [`Meeting`].
 pub(super) struct Faults {
     report: Expr,
     layout: ReportLayout,
@@ -32,45 +32,62 @@ struct Meeting {
     goto: String,
     label: String,
     resumes: Vec<Statement>,
+    /// The label of the `switch` that resumes, once a loop needs it.
+    dispatch: Option<String>,
 }
 
 impl Printer<'_> {
     /// The declaration of the report buffer, if the kernel needs one.
     pub(super) fn begin_faults(&mut self, barriers: Barriers) -> Option<String> {
         let effects = self.unit.calls.effects[self.id];
-        let report = Expr::name(effects.reports.then(|| self.namer.invent("report"))?);
-        let meeting = (self.target == Target::OpenCl && barriers != Barriers::Plain).then(|| {
+        let meets = self.target == Target::OpenCl && barriers != Barriers::Plain;
+        let report = Expr::name((effects.reports || meets).then(|| self.namer.invent("report"))?);
+        let meeting = meets.then(|| {
             let [waiting, votes, label] = ["waiting", "votes", "meet"].map(|hint| self.namer.invent(hint));
             self.hoists = true;
             self.declare_storage(format!("volatile __local int {votes}[2];"));
             self.declare_storage(format!("int {waiting} = 0;"));
-            Meeting { waiting, votes, goto: format!("goto {label};"), label, resumes: Vec::new() }
+            Meeting { waiting, votes, goto: format!("goto {label};"), label, resumes: Vec::new(), dispatch: None }
         });
         let declaration = format!("{}int *{report}", self.spelling.spaces[0]);
         let layout = ReportLayout { sites: Vec::new(), is_ordered: effects.barriers || effects.tickets };
         self.faults = Some(Faults { report, layout, barriers, barriers_printed: 0, meeting });
-        Some(declaration)
+        effects.reports.then_some(declaration)
     }
 
     pub(super) fn end_faults(&mut self) -> Option<ReportLayout> {
         if let Some(meeting) = self.faults.as_mut()?.meeting.take() {
             self.meet(meeting);
         }
-        self.faults.take().map(|faults| faults.layout)
+        self.faults.take().map(|faults| faults.layout).filter(|_| self.unit.calls.effects[self.id].reports)
     }
 
     /// The barrier ends a loop around the whole kernel. PoCL cannot compile one in a cycle that has several entries.
-    fn meet(&mut self, Meeting { waiting, votes, label, resumes, .. }: Meeting) {
+    fn meet(&mut self, Meeting { waiting, votes, label, resumes, dispatch, .. }: Meeting) {
         let line = |text: String| Statement::Line(Line::bare(text));
         let mut body = core::mem::take(&mut self.out);
-        body.insert(0, Statement::braces(Line::bare(format!("switch ({waiting})")), resumes));
+        let dispatch = dispatch.map(|label| label + ": ").unwrap_or_default();
+        body.insert(0, Statement::braces(Line::bare(format!("{dispatch}switch ({waiting})")), resumes));
         body.push(line(format!("{label}:;")));
         let tail = Some(Line::bare(format!("while (all_wait_at({waiting}, {votes}) && {waiting});")));
-        self.out.extend([
-            line(format!("{votes}[1] = 1;")),
-            Statement::Braces { head: Line::bare("do"), body, tail },
-            line(format!("if ({waiting} > 0) {};", self.record_fault(Expr::name(&waiting), Vec::new(), None))),
-        ]);
+        self.out.extend([line(format!("{votes}[1] = 1;")), Statement::Braces { head: Line::bare("do"), body, tail }]);
+        if self.unit.calls.effects[self.id].reports {
+            let record = self.record_fault(Expr::name(&waiting), Vec::new(), None);
+            self.out.push(line(format!("if ({waiting} > 0) {record};")));
+        }
+    }
+
+    /// What starts the body of a loop that a meeting jumps into, if an iteration can miss every barrier. Going round by
+    /// way of the `switch` leaves no cycle with several entries, on which PoCL's compiler recurses for ever.
+    pub(super) fn reentry(&mut self, body: &Region) -> Option<Statement> {
+        let faults = self.faults.as_mut().filter(|_| safety::may_miss_its_barriers(body))?;
+        let meeting = faults.meeting.as_mut()?;
+        faults.barriers_printed += 1;
+        let (number, resume) = (faults.barriers_printed, self.namer.invent("resume"));
+        meeting.resumes.push(Statement::Line(Line::bare(format!("case -{number}: goto {resume};"))));
+        let (waiting, dispatch) =
+            (&meeting.waiting, meeting.dispatch.get_or_insert_with(|| self.namer.invent("again")));
+        Some(Statement::Line(Line::bare(format!("{waiting} = -{number}; goto {dispatch}; {resume}: {waiting} = 0;"))))
     }
 
     /// The statement that ends this work-item, or returns from a `void` function.
