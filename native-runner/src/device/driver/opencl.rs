@@ -106,13 +106,20 @@ impl Driver for OpenCl {
             let reason = format!("{} cannot round float division and square roots as Java does", self.properties.name);
             return Err(Error::unavailable(reason, "`--float fast` accepts its rounding"));
         }
+        // To give out a binary, a driver for the CPU compiles for every group size as well, which doubles the time.
+        if !self.properties.limits.is_gpu {
+            return Ok(code.into());
+        }
         let program = self.build(Program::create_from_source(&self.context, code)?, &options.join(" "))?;
         Ok(program.get_binaries()?.into_iter().next().unwrap_or_default())
     }
 
     fn load(&self, binary: &[u8], options: &[String], symbol: &str, _: u32) -> Result<Kernel> {
-        // SAFETY: the device belongs to the context.
-        let program = unsafe { Program::create_from_binary(&self.context, &[self.device.id()], &[binary]) }?;
+        let program = match self.properties.limits.is_gpu {
+            // SAFETY: the device belongs to the context.
+            true => unsafe { Program::create_from_binary(&self.context, &[self.device.id()], &[binary]) }?,
+            false => Program::create_from_source(&self.context, &String::from_utf8_lossy(binary))?,
+        };
         // A binary may be intermediate code, which gets its registers only now.
         Ok(Kernel::create(&self.build(program, &options.join(" "))?, symbol)?)
     }
