@@ -49,7 +49,8 @@ pub(super) fn read_only_java(sources: Sources, options: &Options, stage: Stage) 
     (Output { sources, diagnostics: [error].into(), wrong_call: true, ..Output::default() }, None)
 }
 
-pub(super) fn is_ir(sources: &Sources) -> bool {
+/// Whether any of the files is IR text or JSON.
+pub fn is_ir(sources: &Sources) -> bool {
     sources.iter().any(|(_, source)| text::is_ir(&source.text) || is_json(&source.text))
 }
 

@@ -14,7 +14,7 @@ mod signature;
 
 pub use buffer::{Array, Buffer};
 pub use complete::{Completion, CompletionKind, complete};
-pub use input::SourceFile;
+pub use input::{SourceFile, is_ir};
 pub use launch::{Bound, BoundLaunch, Input, Launch};
 pub use memory::{Allocation, KernelMemory, PlacedMember};
 pub use options::{Options, Target};

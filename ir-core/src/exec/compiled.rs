@@ -140,6 +140,17 @@ pub(super) fn facts<'a>(
     LaunchFacts { geometry: Some(geometry), arguments: operands.iter().enumerate().map(argument).collect(), device }
 }
 
+/// Whether code that was compiled for `assumed` may run a launch with `facts`.
+pub(super) fn serves(assumed: &LaunchFacts, facts: &LaunchFacts) -> bool {
+    let fits = |pair: (&Argument, &Argument)| match pair {
+        (Argument::Unknown, _) => true,
+        (Argument::Buffer { sizes: None, same_as }, Argument::Buffer { same_as: actual, .. }) => same_as == actual,
+        (assumed, actual) => assumed == actual,
+    };
+    (assumed.geometry.is_none() || assumed.geometry == facts.geometry)
+        && assumed.arguments.iter().zip(&facts.arguments).all(fits)
+}
+
 /// `module`, of one kernel at the gpu stage, optimised for `facts`.
 pub(super) fn specialized(
     module: &Module,

@@ -111,10 +111,18 @@ impl Launch {
         if module.kernels.len() > 1 {
             module.to_mut().kernels = [self.module.kernels[self.kernel].clone()].into_iter().collect();
         }
-        match options.filter(|_| module.stage == Stage::Gpu) {
-            Some(options) => Ok(Cow::Owned(compiled::specialized(&module, self.facts(limits), options)?)),
-            None => Ok(module),
+        let Some(options) = options else { return Ok(module) };
+        let facts = self.facts(limits);
+        match &module.kernels[KERNEL].facts {
+            _ if module.stage == Stage::Gpu => return Ok(Cow::Owned(compiled::specialized(&module, facts, options)?)),
+            Some(assumed) if !compiled::serves(assumed, &facts) => {
+                let message = "this IR is optimized for another launch: give that one, or the IR of the gpu stage";
+                return Err(Failure::refused(message.into()));
+            }
+            Some(_) => {}
+            None => module.to_mut().adopt_leads(KERNEL),
         }
+        Ok(module)
     }
 
     /// Does `work`, unless the range is empty, and leaves nothing on the device. `buffers` are the launch's own, taken

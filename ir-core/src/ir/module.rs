@@ -1,8 +1,8 @@
 //! A module: a whole host program with its kernels, or kernels alone.
 
 use super::{
-    Axis, Class, ClassId, FuncId, Function, Geometry, Global, GlobalId, LaunchFacts, Layout, LayoutId, Selector,
-    SelectorId, Table, TensorMap, TupleId, Type,
+    Axis, Class, ClassId, FuncId, Function, Geometry, Global, GlobalId, LaunchFacts, Layout, LayoutId, Pointee,
+    Selector, SelectorId, Table, TensorMap, TupleId, Type,
 };
 use crate::span::{FileId, Span};
 use alloc::string::String;
@@ -170,6 +170,16 @@ impl Kernel {
 }
 
 impl Module {
+    /// Makes a kernel's buffers start with their aligning lead, as those that the executor allocates do.
+    pub(crate) fn adopt_leads(&mut self, kernel: KernelId) {
+        let function = &self.functions[self.kernels[kernel].function];
+        for &param in &function.params {
+            if let Type::Ptr { pointee: Pointee::Struct { layout }, .. } = function.type_of(param) {
+                self.layouts[layout].lead = self.layouts[layout].aligning_lead();
+            }
+        }
+    }
+
     pub fn source(&self, file: FileId) -> Option<&SourceName> {
         self.sources.iter().find(|source| source.file == file)
     }

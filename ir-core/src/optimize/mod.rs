@@ -16,7 +16,7 @@ pub use remark::Remark;
 pub(crate) use tile::uses_tiles;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FloatMode, Module, Pointee, Stage, Type};
+use crate::ir::{FloatMode, Module, Stage};
 use alloc::vec::Vec;
 use pipeline::Pipeline;
 
@@ -87,14 +87,10 @@ pub fn optimize(
 
 /// Code for a launch runs the geometry that was asked for, on buffers that start with their lead.
 fn adopt_facts(module: &mut Module) {
-    for kernel in module.kernels.values_mut() {
-        let Some(facts) = &kernel.facts else { continue };
-        kernel.geometry = facts.geometry;
-        let function = &module.functions[kernel.function];
-        for &param in &function.params {
-            if let Type::Ptr { pointee: Pointee::Struct { layout }, .. } = function.type_of(param) {
-                module.layouts[layout].lead = module.layouts[layout].aligning_lead();
-            }
+    for kernel in module.kernels.ids() {
+        if let Some(facts) = &module.kernels[kernel].facts {
+            module.kernels[kernel].geometry = facts.geometry;
+            module.adopt_leads(kernel);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::arguments::Source;
 use super::{Exit, Outcome, terminal};
 use ir_core::diagnostic::Diagnostic;
+use ir_core::driver;
 use ir_core::front::{HostEntry, HostProgram, Program};
 use ir_core::source::Sources;
 use ir_core::span::Span;
@@ -16,6 +17,9 @@ pub(super) struct Host {
 impl Host {
     pub(super) fn read(source: &Source) -> Outcome<Self> {
         let input = source.read()?;
+        if driver::is_ir(&input.sources) {
+            return Err(terminal::error(Exit::WRONG_CALL, "IR has no host code: give Java, or the flags of `launch`"));
+        }
         let program = Program::new(input.sources);
         // A file that does not parse could hide an entry point.
         let diagnostics = program.diagnostics();

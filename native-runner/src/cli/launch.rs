@@ -7,6 +7,7 @@ use crate::input::Input;
 use crate::npy;
 use ir_core::driver::{self, BoundLaunch};
 use ir_core::exec::Launch;
+use ir_core::ir::Stage;
 use ir_core::source::Sources;
 use std::fs::{self, File};
 use std::path::Path;
@@ -46,6 +47,9 @@ pub(super) fn prepare(source: &Source, dispatch: &Dispatch, translation: &Transl
     emit::verdict(&output)?;
     let (module, sources) = (module.ok_or(Exit::PROGRAM)?, output.sources);
     let (kernel, _) = module.kernels.iter().next().ok_or(Exit::PROGRAM)?;
+    if module.stage > Stage::Gpu && !translation.unchecked {
+        terminal::note("this IR is already optimized, so it runs as it is, with only the checks that it holds");
+    }
     let bound = request.bind(&module, kernel).map_err(|diagnostic| {
         terminal::show([&diagnostic], &sources);
         Exit::WRONG_CALL

@@ -81,6 +81,23 @@ fn assignments_may_share_a_flag_and_come_before_the_path() {
 }
 
 #[test]
+fn stored_ir_runs_as_its_java_does_and_only_the_launch_that_it_is_for() {
+    let folder =
+        Folder::new().with("K.java", reverser("int")).with("in.npy", file(&array(Scalar::Int, [1, 2, 3, 4, 5, 6])));
+    let launch = "--global 6 --arg from=in.npy to=zeros:2x3";
+    for made in ["--stage java", "--stage optimized", &format!("--target json {launch}")] {
+        folder.run(&format!("emit K.java {made} -o k.ir")).prints("");
+        for device in devices() {
+            folder.run(&format!("launch k.ir {launch} --out to=out.npy --device {device}")).prints("");
+            let expected = file(&array(Scalar::Int, [6, 5, 4, 3, 2, 1]));
+            assert_eq!(fs::read(folder.path("out.npy")).unwrap(), expected, "{made} on {device}");
+        }
+    }
+    folder.run("launch k.ir --global 6 --arg from=in.npy to=zeros:5").fails(1).says(["another launch"]);
+    folder.run("run k.ir").fails(2).says(["no host code"]);
+}
+
+#[test]
 fn a_fault_leaves_no_output_file() {
     let folder = Folder::new().with("A.java", squares("A"));
     for device in devices() {

@@ -1,7 +1,8 @@
 //! The commands in the manual run, and print what it says.
 //!
 //! In a `console` block, a line after `$ ` is a command, and the lines below it are its standard output. A line of
-//! `...` there stands for any lines. The commands of a page run in order, in a folder that has a copy of `examples`.
+//! `...` there stands for any lines. The commands of a page run in order, in a folder that has a copy of `examples`
+//! and `benchmarks`.
 
 use super::Folder;
 use crate::harness::{MILLINER, finish, isolate, repository, skipped};
@@ -46,7 +47,8 @@ fn python_launches_emitted_code_from_the_manifest_alone() {
 
 fn folder_with_examples() -> Folder {
     let folder = Folder::new();
-    finish(Command::new("cp").arg("-R").arg(repository("examples")).arg(folder.path("."))).prints("");
+    finish(Command::new("cp").arg("-R").args(["examples", "benchmarks"].map(repository)).arg(folder.path(".")))
+        .prints("");
     folder
 }
 

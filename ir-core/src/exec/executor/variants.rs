@@ -3,7 +3,7 @@
 //! Code is specialised on everything at first. Only a fact that keeps taking new values becomes a parameter again, so a
 //! model that cycles through a few shapes has a variant for each, and a time step costs no further compile.
 
-use crate::exec::compiled::Compiled;
+use crate::exec::compiled::{Compiled, serves};
 use crate::ir::{Argument, Geometry, LaunchFacts};
 use alloc::vec::Vec;
 
@@ -84,14 +84,4 @@ fn is_steady<T: Clone + PartialEq>(seen: &mut Vec<T>, value: &T, limit: usize) -
         seen.push(value.clone());
     }
     seen.len() <= limit
-}
-
-fn serves(assumed: &LaunchFacts, facts: &LaunchFacts) -> bool {
-    let fits = |pair: (&Argument, &Argument)| match pair {
-        (Argument::Unknown, _) => true,
-        (Argument::Buffer { sizes: None, same_as }, Argument::Buffer { same_as: actual, .. }) => same_as == actual,
-        (assumed, actual) => assumed == actual,
-    };
-    (assumed.geometry.is_none() || assumed.geometry == facts.geometry)
-        && assumed.arguments.iter().zip(&facts.arguments).all(fits)
 }
