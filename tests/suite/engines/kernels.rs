@@ -111,6 +111,17 @@ fn a_race_names_both_lines_and_both_work_items() {
 }
 
 #[test]
+fn a_race_in_two_dimensions_names_the_earlier_work_item() {
+    let source =
+        kernel("if (i + GIY() == 11 && i >= 4) out.array(0, i); // here").replace("of1D(64, 32)", "of2D(6, 8, 4, 2)");
+    let found = fault(Engine::Sanitizer, &source);
+    assert!(
+        matches!((found.item, &found.kind), ([4, 7, 0], FaultKind::Race { other_item: [5, 6, 0], .. })),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn a_read_of_unwritten_memory_names_its_line() {
     let cases = [
         (

@@ -267,8 +267,8 @@ impl Run<'_> {
 
     #[inline]
     fn watch(&mut self, thread: &Thread, extent: &Extent, site: SiteId, effect: Effect) -> Result<(), FaultKind> {
+        let Some(races) = &mut self.races else { return Ok(()) };
         let space = self.memory.areas[extent.area].space;
-        let Some(races) = self.races.as_mut().filter(|_| space != Space::Private) else { return Ok(()) };
         races.record(space, extent, thread.item, site, effect).map_err(|other| FaultKind::Race {
             space,
             writes: effect != Effect::Read,

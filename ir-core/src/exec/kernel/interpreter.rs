@@ -4,8 +4,9 @@ use super::group::Run;
 use super::memory::Memory;
 use super::races::Races;
 use super::{KernelCode, Prints};
+use crate::analysis::access::Accesses;
 use crate::exec::{Device, DeviceError, Failure, MemoryId, Parameter, ProgramId, Report};
-use crate::ir::{DeviceLimits, Geometry, Module};
+use crate::ir::{DeviceLimits, Geometry, KernelId, Module, Space};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -125,7 +126,17 @@ impl Device for Interpreter {
             }
         };
         let args = parameters.iter().zip(&kernel.leads).map(argument).collect();
-        let races = self.is_sanitizing.then(|| Races::new(kernel.grain, memory.areas.len()));
+        let races = self.is_sanitizing.then(|| {
+            let mut is_written: Vec<bool> = memory.areas.iter().map(|area| area.space == Space::Local).collect();
+            for (parameter, access) in
+                parameters.iter().zip(Accesses::of(&kernel.module).parameters(&kernel.module, KernelId(0)))
+            {
+                if let Parameter::Memory(id) = parameter {
+                    is_written[lent[id]] |= access.writes;
+                }
+            }
+            Races::new(kernel.grain, *geometry, &is_written)
+        });
         let mut run =
             Run { kernel, geometry: *geometry, args, memory, races, prints: Prints::default(), fuel: self.fuel };
         let fault = run.all_groups().err().map(|fault| *fault);
