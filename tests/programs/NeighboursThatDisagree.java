@@ -8,6 +8,7 @@ import hat.device.*;
 import hat.types.*;
 import java.lang.invoke.MethodHandles;
 import jdk.incubator.code.Reflect;
+import optkl.ifacemapper.*;
 
 public class NeighboursThatDisagree {
     public interface Board extends NonMappableIface {
@@ -22,6 +23,15 @@ public class NeighboursThatDisagree {
         void array(long i, int value);
         DeviceSchema<Notes> deviceSchema = DeviceSchema.of(Notes.class, s -> s.array("array", 5));
         static Notes createPrivate() { return null; }
+    }
+
+    public interface Narrow extends Buffer {
+        int length();
+        byte bytes(long i);
+        void bytes(long i, byte value);
+        short shorts(long i);
+        void shorts(long i, short value);
+        Schema<Narrow> schema = Schema.of(Narrow.class, s -> s.array("bytes", 320).arrayLen("length").array("shorts"));
     }
 
     @Reflect
@@ -86,22 +96,35 @@ public class NeighboursThatDisagree {
     }
 
     @Reflect
-    static void compute(ComputeContext cc, S32Array in, S32Array out, int kernel, int group) {
+    static void skip(S32Array in, Narrow narrow, S32Array out) {
+        int i = GIX();
+        int sum = in.array(63 - i) + (i < 32 ? 3 * in.array(2 * i + 1) : 0) + 5 * narrow.bytes(3 * i + 1) + 7 * narrow.bytes(319 - 5 * i);
+        out.array(i, sum + 11 * narrow.shorts(2 * i) + 13 * narrow.shorts(319 - 5 * i) + 17 * narrow.shorts(63 - i));
+    }
+
+    @Reflect
+    static void compute(ComputeContext cc, S32Array in, Narrow narrow, S32Array out, int kernel, int group) {
         NDRange range = NDRange.of1D(2 * group, group);
         if (kernel == 0) cc.dispatchKernel(range, () -> wander(in, out));
         if (kernel == 1) cc.dispatchKernel(range, () -> meet(in, out));
         if (kernel == 2) cc.dispatchKernel(range, () -> wrap(in, out));
+        if (kernel == 3) cc.dispatchKernel(range, () -> skip(in, narrow, out));
     }
 
     public static void main(String[] args) {
         var accelerator = new Accelerator(MethodHandles.lookup());
         var in = S32Array.create(accelerator, 64);
         for (int i = 0; i < 64; i++) in.array(i, i < 8 || i >= 24 ? i * i % 41 + i / 2 : 27);
-        for (int kernel = 0; kernel < 3; kernel++) {
+        Narrow narrow = BoundSchema.of(accelerator, Narrow.schema, 320).allocate();
+        for (int i = 0; i < 320; i++) {
+            narrow.bytes(i, (byte) (i * 37));
+            narrow.shorts(i, (short) (i * 3701));
+        }
+        for (int kernel = 0; kernel < 4; kernel++) {
             for (int group : new int[] {13, 32}) {
                 var out = S32Array.create(accelerator, 2 * group);
                 int chosen = kernel;
-                accelerator.compute((@Reflect Compute) cc -> compute(cc, in, out, chosen, group));
+                accelerator.compute((@Reflect Compute) cc -> compute(cc, in, narrow, out, chosen, group));
                 String line = "kernel " + kernel + ":";
                 for (int i = 0; i < out.length(); i++) line += " " + out.array(i);
                 System.out.println(line);

@@ -12,7 +12,8 @@ use ir_core::exec::kernel::{KernelCode, Prints};
 use ir_core::exec::{Failure, FaultKind, Report};
 use ir_core::ir::{BlockId, DeviceLimits, Geometry, KernelId, Module, Scalar};
 use ir_core::limits::MAX_INLINED_SIZE;
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Runs the group that `words` describes.
@@ -20,6 +21,9 @@ type Entry = unsafe extern "C" fn(words: *const u64, worker: &mut Worker) -> u64
 
 /// A launch that takes less than this is not worth waking other cores for.
 const WORTH_SHARING: Duration = Duration::from_micros(100);
+
+/// A thread takes this fraction of its share of the groups at a time, so that all end together.
+const HELPINGS: u64 = 16;
 
 /// The steps that a conditional may compute for lanes that do not need them.
 const SELECTED_STEPS: usize = 12;
@@ -32,9 +36,19 @@ pub(super) struct Program {
     scratch: Scratch,
     /// The work-items in a bundle.
     width: usize,
-    /// The time that one core took for a work-item in the last launch.
-    item_seconds: f64,
+    /// The time that one core took for a group in the last launch.
+    group_seconds: f64,
     _compiler: Compiler,
+}
+
+/// The groups of a launch, which threads take in order. So the first group with a fault always runs.
+struct Queue {
+    entry: Entry,
+    groups: [u64; 3],
+    count: u64,
+    helping: u64,
+    next: AtomicU64,
+    found: Mutex<Vec<(u64, Found)>>,
 }
 
 /// What one thread needs to run groups.
@@ -74,13 +88,12 @@ impl Program {
         })?;
         // SAFETY: the function was given the signature of an entry.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-        Ok(Self { kernel, entry, scratch, width, item_seconds: f64::INFINITY, _compiler: compiler })
+        Ok(Self { kernel, entry, scratch, width, group_seconds: f64::INFINITY, _compiler: compiler })
     }
 
     /// `args` hold the addresses of buffers that suit the kernel's facts.
     pub(super) fn run(&mut self, geometry: &Geometry, args: &[u64], report: &mut Report) {
-        let (groups, entry, start) = (geometry.groups().map(u64::from), self.entry, Instant::now());
-        let (count, items) = (groups.iter().product::<u64>(), geometry.item_count() as f64);
+        let groups = geometry.groups().map(u64::from);
         let mut words = vec![0; ARGUMENTS];
         words[SIZE..][..3].copy_from_slice(&geometry.group.map(u64::from));
         words[GROUPS..][..3].copy_from_slice(&groups);
@@ -89,19 +102,26 @@ impl Program {
         let alive = if self.kernel.synchronizes { bundles.into_iter().map(u64::from).product() } else { 1 };
         let bytes = self.scratch.local + self.scratch.bundle * alive;
 
-        let mut prints = Prints::default();
-        let is_brief = self.item_seconds * items < WORTH_SHARING.as_secs_f64();
-        let (found, threads) = if is_brief || count == 1 || self.kernel.prints() {
-            let mut worker = Worker { printer: Some((&self.kernel, &mut prints)), ..Worker::new(&words, bytes) };
-            ((0..count).find_map(|group| worker.run(entry, group, groups)), 1)
-        } else {
-            let outcomes = (0..count)
-                .into_par_iter()
-                .map_init(|| Worker::new(&words, bytes), |worker, group| worker.run(entry, group, groups));
-            (outcomes.find_map_first(|found| found), rayon::current_num_threads())
+        let count = groups.iter().product::<u64>();
+        let is_brief = self.group_seconds * (count as f64) < WORTH_SHARING.as_secs_f64();
+        let threads = if is_brief || self.kernel.prints() { 1 } else { count.min(rayon::current_num_threads() as u64) };
+        let (helping, next, found) = (count.div_ceil(threads * HELPINGS), AtomicU64::new(0), Mutex::default());
+        let (queue, mut prints) = (Queue { entry: self.entry, groups, count, helping, next, found }, Prints::default());
+        let mut own_share = || {
+            let start = Instant::now();
+            let done = queue.drain(Worker { printer: Some((&self.kernel, &mut prints)), ..Worker::new(&words, bytes) });
+            (done > 0).then(|| start.elapsed().as_secs_f64() / done as f64)
         };
-        self.item_seconds = start.elapsed().as_secs_f64() * threads as f64 / items;
-        let fault = found.map(|(kind, item, site)| self.kernel.fault(kind, item, &[site]));
+        let seconds = match threads {
+            1 => own_share(),
+            _ => rayon::in_place_scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| _ = queue.drain(Worker::new(&words, bytes))));
+                own_share()
+            }),
+        };
+        self.group_seconds = seconds.unwrap_or(self.group_seconds);
+        let first = queue.found.into_inner().unwrap_or_default().into_iter().min_by_key(|&(group, _)| group);
+        let fault = first.map(|(_, (kind, item, site))| self.kernel.fault(kind, item, &[site]));
         self.kernel.report(prints, fault, report);
     }
 }
@@ -127,6 +147,23 @@ fn inlined(kernel: &mut KernelCode) -> Result<Code, Failure> {
         at.0 += 1;
     }
     Ok(code)
+}
+
+impl Queue {
+    /// Gives the number of groups that `worker` ran.
+    fn drain(&self, mut worker: Worker) -> u64 {
+        let take = || Some(self.next.fetch_add(self.helping, Ordering::Relaxed)).filter(|&first| first < self.count);
+        let mut done = 0;
+        for group in std::iter::from_fn(take).flat_map(|first| first..self.count.min(first + self.helping)) {
+            done += 1;
+            if let Some(fault) = worker.run(self.entry, group, self.groups) {
+                self.next.store(self.count, Ordering::Relaxed);
+                self.found.lock().unwrap_or_else(PoisonError::into_inner).push((group, fault));
+                break;
+            }
+        }
+        done
+    }
 }
 
 impl Worker<'_> {

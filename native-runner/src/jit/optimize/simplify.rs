@@ -124,12 +124,15 @@ impl Folder<'_> {
 fn drop_dead_steps(code: &mut Code) {
     let mut uses = code.kinds.side(0u32);
     code.blocks.values().flat_map(walk::uses).for_each(|reg| uses[reg] += 1);
-    for block in code.blocks.values_mut().rev() {
+    // The block in which a later step writes a register before any reads it.
+    let mut overwritten_in = code.kinds.side(None);
+    for (id, block) in code.blocks.ids().zip(code.blocks.values_mut()).collect::<Vec<_>>().into_iter().rev() {
         block.steps.reverse();
         block.steps.retain(|step| {
-            let is_needed = has_effect(&step.action) || step.to.is_some_and(|to| uses[to] > 0);
-            if !is_needed {
-                walk::operands(&step.action).into_iter().for_each(|&reg| uses[reg] -= 1);
+            let is_read = step.to.is_some_and(|to| overwritten_in[to].replace(id) != Some(id) && uses[to] > 0);
+            let is_needed = is_read || has_effect(&step.action);
+            for &reg in walk::operands(&step.action) {
+                if is_needed { overwritten_in[reg] = None } else { uses[reg] -= 1 }
             }
             is_needed
         });

@@ -132,7 +132,7 @@ impl Translator<'_, '_> {
     }
 
     /// Extends the low bits of an `i32` as a narrower type is held.
-    fn wrapped(&mut self, ty: Scalar, value: Value) -> Value {
+    pub(super) fn wrapped(&mut self, ty: Scalar, value: Value) -> Value {
         match ty {
             Scalar::Byte | Scalar::Short if self.is_vector() => {
                 let spare = 32 - 8 * u64::from(ty.size());

@@ -44,6 +44,11 @@ pub(super) fn vector_of(ty: Scalar) -> Type {
     if ty == Scalar::Float { types::F32X4 } else { types::I32X4 }
 }
 
+/// The bytes from the first of a vector's places to the end of the last.
+fn span(ty: Scalar, spacing: i64) -> i64 {
+    spacing.abs() * (WIDTH as i64 - 1) + i64::from(ty.size())
+}
+
 impl Translator<'_, '_> {
     pub(super) fn is_vector(&self) -> bool {
         matches!(self.view, View::Vector(_))
@@ -114,6 +119,10 @@ impl Translator<'_, '_> {
             Action::Load { ty, place, .. } if self.is_contiguous(ty, place) => {
                 let address = self.address(ty, place);
                 Some((0..VECTORS).map(|part| self.load_vector(ty, address, part)).collect())
+            }
+            Action::Load { ty, place, .. } if self.is_dense(ty, place) => {
+                let (address, spacing) = (self.address(ty, place), self.spacing(ty, place)?);
+                Some((0..VECTORS).map(|part| self.load_spaced(ty, address, spacing, part)).collect())
             }
             Action::Store { ty, place, value } if self.is_contiguous(ty, place) => {
                 let address = self.address(ty, place);
@@ -188,6 +197,31 @@ impl Translator<'_, '_> {
 
     fn is_contiguous(&self, ty: Scalar, place: Place) -> bool {
         ty.size() < 8 && self.spacing(ty, place) == Some(ty.size().into())
+    }
+
+    /// Whether two loads cover the places of a vector's lanes without leaving the bytes between them.
+    fn is_dense(&self, ty: Scalar, place: Place) -> bool {
+        ty != Scalar::Bool
+            && ty.size() < 8
+            && self.spacing(ty, place).is_some_and(|it| (8..=32).contains(&span(ty, it)))
+    }
+
+    fn load_spaced(&mut self, ty: Scalar, address: Value, spacing: i64, part: usize) -> Value {
+        let (span, size) = (span(ty, spacing), i64::from(ty.size()));
+        let (half, lowest) = (if span < 16 { 8 } else { 16 }, spacing.min(0) * (WIDTH as i64 - 1));
+        let [low, high] = [0, span - half].map(|start| {
+            let offset = ((part * WIDTH) as i64 * spacing + lowest + start) as i32;
+            let loaded = self.ins().load(if half == 8 { types::I64 } else { types::I64X2 }, MEMORY, address, offset);
+            let vector = if half == 8 { self.ins().scalar_to_vector(types::I64X2, loaded) } else { loaded };
+            self.regroup(types::I8X16, vector)
+        });
+        let sources = (0..16).map(|byte| byte / 4 * spacing - lowest + byte % size);
+        let order: Vec<u8> = sources.map(|at| if at < half { at } else { 16 + at + half - span } as u8).collect();
+        let order = self.builder.func.dfg.immediates.push(order.into());
+        let bytes = self.ins().shuffle(low, high, order);
+        let vector = self.regroup(vector_of(ty), bytes);
+        self.view = View::Vector(part);
+        self.wrapped(ty, vector)
     }
 
     fn load_vector(&mut self, ty: Scalar, address: Value, part: usize) -> Value {
