@@ -1,5 +1,6 @@
 //! The interpreter and native code, side by side in this process.
 
+mod generated;
 mod host;
 mod kernels;
 mod programs;
