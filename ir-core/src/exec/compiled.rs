@@ -96,8 +96,7 @@ pub(crate) fn requested(
     let geometry = range.geometry(kernel.kind, kernel.has_barrier);
     let name = &kernel.name;
     within(name, "work-items in a group", geometry.group_size(), limits.max_group_size)?;
-    for axis in 0..3 {
-        let [in_group, in_all, _] = ALONG[axis];
+    for (axis, [in_group, in_all, _]) in ALONG.into_iter().enumerate() {
         within(name, in_group, geometry.group[axis].into(), limits.max_group[axis])?;
         within(name, in_all, geometry.items[axis].into(), i32::MAX as u32)?;
     }

@@ -76,7 +76,7 @@ pub(super) fn shapes(code: &Code) -> Table<Reg, Shape> {
 fn shape_of(action: &Action, operands: &[Shape], constants: &Table<Reg, Option<i64>>) -> Shape {
     match (action, operands) {
         (Action::Kernel(KernelAction::Id(..)), _) => Shape::Strided { stride: 1, is_exact: true },
-        (Action::Kernel(KernelAction::AtomicAdd { .. }), _) => Shape::Varying,
+
         _ if operands.iter().all(|&shape| shape == Shape::UNIFORM) => Shape::UNIFORM,
         (Action::Move(_), &[shape]) => shape,
         (Action::Select { .. }, &[Shape::UNIFORM, then, otherwise]) => then.or(otherwise),

@@ -154,6 +154,25 @@ fn ordered_accesses_and_equal_stores_do_not_race() {
 }
 
 #[test]
+fn every_work_item_counts_once() {
+    let source = kernel("ticks.atomicCountInc();")
+        .replace("S32Array out)", "Ticks ticks)")
+        .replace("kernel(data, out)));", "kernel(data, ticks))); System.out.println(ticks.atomicCount());")
+        .replace("for (int i = 0;", "Ticks ticks = Ticks.schema.allocate(accelerator); for (int i = 0;")
+        .replace(
+            "interface Row",
+            "interface Ticks extends optkl.ifacemapper.Buffer {
+                int atomicCount(); void atomicCount(int value); default int atomicCountInc() { return 0; }
+                optkl.ifacemapper.Schema<Ticks> schema = optkl.ifacemapper.Schema.of(Ticks.class, s -> s.atomic(\"atomicCount\"));
+            }
+            interface Row",
+        );
+    for group in ["32", "4"] {
+        run(Engine::Native(u64::MAX), &source.replace("(64, 32)", &format!("(64, {group})")), &[]).prints("64\n");
+    }
+}
+
+#[test]
 fn exp_and_log_of_floats_are_accurate_everywhere() {
     let source = "
         import static hat.KernelContext.*;

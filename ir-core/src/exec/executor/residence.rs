@@ -69,7 +69,6 @@ impl Resident {
         !self.changed.is_empty()
     }
 
-    ///
     pub(super) fn upload(&mut self, device: &mut dyn Device, memory: MemoryId) -> Result<(), DeviceError> {
         self.changed.sort_unstable();
         for run in self.changed.chunk_by(|page, next| page + 1 == *next) {

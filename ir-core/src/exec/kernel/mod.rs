@@ -29,7 +29,7 @@ pub struct KernelCode {
     pub leads: Vec<u64>,
     /// Whether work-items wait for each other, at barriers or shuffles.
     pub synchronizes: bool,
-    has_atomics: bool,
+    pub has_atomics: bool,
     /// The size of the smallest scalar that it loads or stores.
     grain: u32,
     formats: Vec<(String, Vec<Scalar>)>,

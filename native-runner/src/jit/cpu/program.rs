@@ -77,7 +77,9 @@ impl Program {
             simplify(&mut code, None);
         }
         let is_narrow = module.kernels[KernelId(0)].geometry.is_some_and(|it| (it.group[0] as usize) < LANES);
-        let width = if is_narrow || kernel.prints() || size(&code) > LOCKSTEP_SIZE { 1 } else { LANES };
+        // In lockstep, a step that is the same in all lanes is done once.
+        let counts_each_step = kernel.prints() || kernel.has_atomics;
+        let width = if is_narrow || counts_each_step || size(&code) > LOCKSTEP_SIZE { 1 } else { LANES };
         let (mut code, scratch) = group::loop_over_items(code, &kernel, width);
         simplify(&mut code, None);
         let mut compiler = Compiler::new()?;

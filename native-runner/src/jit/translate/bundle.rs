@@ -8,7 +8,7 @@ use crate::jit::lanes::{LANES, Shape};
 use crate::jit::optimize::walk;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Endianness, InstBuilder, MemFlagsData, Type, Value, types};
-use ir_core::exec::code::{Action, KernelAction, Place, Reg, Step};
+use ir_core::exec::code::{Action, Place, Reg, Step};
 use ir_core::ir::{CompareOp, Scalar, UnaryOp};
 
 /// The lanes in a vector.
@@ -94,8 +94,7 @@ impl Translator<'_, '_> {
     }
 
     fn is_same_in_all(&self, action: &Action) -> bool {
-        !matches!(action, Action::Kernel(KernelAction::AtomicAdd { .. }))
-            && walk::operands(action).into_iter().all(|&reg| self.shapes[reg] == Shape::UNIFORM)
+        walk::operands(action).into_iter().all(|&reg| self.shapes[reg] == Shape::UNIFORM)
     }
 
     pub(super) fn step_in_lanes(&mut self, step: &Step, dialect: &mut dyn Dialect) {
