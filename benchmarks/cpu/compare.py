@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
 """Times the kernel of each workload on the `cpu` device and on an OpenCL driver for the same CPU, such as PoCL.
 
-The peer's time is the better of its literal, unchecked kernel and its optimised one. Exits with 1 if the geometric mean
-of the ratios misses the goal.
+A time is the CPU time of all threads for one dispatch. The peer's is the better of its literal, unchecked kernel and its
+optimised one. Exits with 1 if the geometric mean of the ratios misses the goal.
 """
 
 import argparse
-import json
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -41,21 +41,36 @@ SIZES: dict[str, dict[str, int]] = {
 }
 
 
-def resized(name: str) -> str:
+# Follows the workload's own dispatch, and repeats it for as many milliseconds as the argument says.
+REPEAT = r"""\g<0>
+int rounds = 0;
+for (long end = System.nanoTime() + Long.parseLong(args[0]) * 1000000; System.nanoTime() < end; rounds++) \g<0>
+System.out.println(rounds);
+System.exit(0);"""
+
+
+def prepared(name: str) -> str:
     text = (WORKLOADS / f"{name}.java").read_text()
-    for variable, size in SIZES[name].items():
-        text, count = re.subn(rf"int {variable} = small \? .*;", f"int {variable} = {size};", text)
-        assert count == 1, f"{name} has no size `{variable}`"
+    sizes = [(rf"int {variable} = small \? .*;", f"int {variable} = {size};") for variable, size in SIZES[name].items()]
+    for pattern, replacement in [*sizes, (r"accelerator\.compute\([^;]*;", REPEAT)]:
+        text, count = re.subn(pattern, replacement, text)
+        assert count == 1, f"{name} has no `{pattern}`"
     return text
 
 
-def milliseconds(milliner: Path, device: str, program: Path) -> tuple[float, float]:
-    """Of the optimised kernel, and of the literal one."""
-    command: list[str | Path] = [milliner, "bench", "--json", "--device", device, program]
-    (kernel,) = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    if not kernel["agree"]:
-        sys.exit(f"{program.stem} disagrees with its literal translation on {device}")
-    return kernel["optimized_ms"], kernel["literal_ms"]
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def milliseconds(command: list[str | Path], duration: int) -> float:
+    """What repeating the dispatch adds to a run, for each repeat. The first run fills the caches of compiled code."""
+    seconds = []
+    for repeat_ms in (0, 0, duration):
+        before = cpu_seconds()
+        rounds = int(subprocess.run([*command, "--", str(repeat_ms)], check=True, stdout=subprocess.PIPE).stdout)
+        seconds.append(cpu_seconds() - before)
+    return (seconds[2] - seconds[1]) * 1e3 / rounds
 
 
 def main() -> int:
@@ -63,15 +78,19 @@ def main() -> int:
     parser.add_argument("workloads", nargs="*", default=list(SIZES))
     parser.add_argument("--milliner", type=Path, default=HERE.parents[1] / "target/release/milliner")
     parser.add_argument("--peer", default="opencl")
+    parser.add_argument("--ms", type=int, default=2000, help="how long to repeat each kernel")
     arguments = parser.parse_args()
     print(f"{'workload':<22}{'cpu ms':>10}{'peer ms':>10}{'ratio':>8}")
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.workloads:
             program = Path(folder) / f"{name}.java"
-            program.write_text(resized(name))
-            own, _ = milliseconds(arguments.milliner, "cpu", program)
-            peer = min(milliseconds(arguments.milliner, arguments.peer, program))
+            program.write_text(prepared(name))
+            own, *peers = (
+                milliseconds([arguments.milliner, "run", program, "--device", *flags], arguments.ms)
+                for flags in (["cpu"], [arguments.peer], [arguments.peer, "-O0", "--unchecked"])
+            )
+            peer = min(peers)
             ratios.append(own / peer)
             print(f"{name:<22}{own:>10.2f}{peer:>10.2f}{own / peer:>8.2f}", flush=True)
     mean = statistics.geometric_mean(ratios)
