@@ -20,8 +20,10 @@ const CLASSES: &str = "
     static int[] table = new int[5];
     static Pair swap(Pair p, int i) { return i % 3 == 0 ? p : new Pair((int) p.b() + i, p.a()); }";
 
+type Patterns = &'static [&'static str];
+
 /// For each type, its variables, its simplest expressions and the others. `$` and a letter stand for one of a type.
-const TYPES: [(char, &[&str], &[&str], &[&str]); 4] = [
+const TYPES: [(char, Patterns, Patterns, Patterns); 4] = [
     (
         'i',
         &["i", "j", "count", "table[$i & 3]", "$c.x"],
