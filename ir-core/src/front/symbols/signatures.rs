@@ -142,11 +142,11 @@ impl Program {
         let mut bounds = Vec::new();
         for written in &parameters[position].bounds {
             let bound = self.resolve_type(&Scope { method, ..Scope::of(class) }, written);
-            if let Type::Variable(next) = bound {
-                if matches!(self[next].bounds, Lazy::Running) || self.bound_depth(next) > MAX_DEPENDENCY_DEPTH {
-                    self.diagnostics.push(Diagnostic::error(written.span, "this bound depends on itself"));
-                    continue;
-                }
+            if let Type::Variable(next) = bound
+                && (matches!(self[next].bounds, Lazy::Running) || self.bound_depth(next) > MAX_DEPENDENCY_DEPTH)
+            {
+                self.diagnostics.push(Diagnostic::error(written.span, "this bound depends on itself"));
+                continue;
             }
             bounds.push(bound);
         }
