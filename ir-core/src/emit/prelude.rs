@@ -29,7 +29,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 pub(super) fn needed(target: Target, types: &[Definition], code: &str) -> Vec<String> {
     let own: &[_] = match target {
         Target::Cuda => &[CUDA, TENSOR, QUOTIENTS, COMMON],
-        Target::OpenCl => &[OPENCL, COMMON],
+        Target::OpenCl => &[OPENCL, QUOTIENTS, COMMON],
     };
     let mut all: Vec<(&str, &str)> = own.iter().copied().flat_map(paragraphs).collect();
     all.extend(types.iter().map(|ty| (ty.name.as_str(), ty.text.as_str())));
@@ -69,6 +69,8 @@ fn expand(target: Target, text: &str) -> String {
         ("$long", spelling.scalar(Scalar::Long)),
         ("$ulong", spelling.unsigned(Scalar::Long)),
         ("$uint", spelling.unsigned(Scalar::Int)),
+        ("$cold", if target == Target::Cuda { "__noinline__" } else { "__attribute__((noinline))" }),
+        ("$quad", if target == Target::Cuda { "make_float4" } else { "(float4)" }),
         ("$f", spelling.float_suffix),
     ];
     let numbers = [

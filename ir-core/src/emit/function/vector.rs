@@ -34,8 +34,7 @@ impl Printer<'_> {
         let vectors: Vec<_> =
             operands.iter().map(|&operand| (self.type_of(operand), self.repeatable(operand))).collect();
         if let (&JavaOp::Binary { op, .. }, [(_, lhs), (_, rhs)]) = (op, &vectors[..])
-            && self.target == Target::Cuda
-            && is_half(from)
+            && (from == Scalar::F16 || is_half(from) && self.target == Target::Cuda)
             && is_ring(op)
         {
             let Packing { parts, .. } = self.packing(from, lanes);
@@ -63,11 +62,18 @@ impl Printer<'_> {
         self.define(inst, vector);
     }
 
-    /// CUDA's own correctly rounded ops would branch for each lane.
+    /// NVIDIA's own correctly rounded ops would branch for each lane.
     fn whole_vector_helper(&self, op: &JavaOp, element: Scalar, lanes: u8) -> Option<&'static str> {
+        // General code keeps a Float4's plain operators.
+        let is_for_gpu = self
+            .unit
+            .module
+            .kernels
+            .values()
+            .any(|kernel| kernel.facts.as_ref().is_some_and(|facts| facts.device.is_gpu));
         let is_correctly_rounded = self.unit.module.float != FloatMode::Fast;
         match op {
-            _ if (self.target, element, lanes, is_correctly_rounded) != (Target::Cuda, Scalar::Float, 4, true) => None,
+            _ if !is_for_gpu || !is_correctly_rounded || (element, lanes) != (Scalar::Float, 4) => None,
             JavaOp::Binary { op: BinaryOp::Div, .. } => Some("float4_div"),
             JavaOp::Math { op: MathOp::Sqrt, .. } => Some("float4_sqrt"),
             _ => None,

@@ -41,6 +41,33 @@ $static f16 f16_mul(f16 a, f16 b) {
     return float_to_f16(f16_to_float(a) * f16_to_float(b));
 }
 
+$static uint f16x2_add(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    asm("add.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return pack_halves(f16_add(a, b), f16_add(a >> 16, b >> 16));
+#endif
+}
+
+$static uint f16x2_sub(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    asm("sub.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return pack_halves(f16_sub(a, b), f16_sub(a >> 16, b >> 16));
+#endif
+}
+
+$static uint f16x2_mul(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    asm("mul.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return pack_halves(f16_mul(a, b), f16_mul(a >> 16, b >> 16));
+#endif
+}
+
 $static bf16 bf16_add(bf16 a, bf16 b) {
     return float_to_bf16(bf16_to_float(a) + bf16_to_float(b));
 }

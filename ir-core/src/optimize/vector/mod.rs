@@ -17,9 +17,7 @@ pub(super) fn vectorise(unit: &mut Unit) {
     let mut merger = memory::Merger::new(unit);
     remove_dead_stores(unit, &merger.numbers);
     merger.merge_accesses(unit);
-    if unit.device.cuda_arch.is_some() {
-        arithmetic::gather_arithmetic(unit, &merger.numbers);
-        variables::pair_variables(unit.function);
-    }
+    arithmetic::gather_arithmetic(unit, &merger.numbers);
+    variables::pair_variables(unit.function);
     unit.simplify();
 }

@@ -24,7 +24,6 @@ const BYTES_IN_FLIGHT: u64 = 32 << 10;
 
 pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
     let numbers = unit.numbers();
-    let gathers = unit.device.cuda_arch.is_some();
     let threads =
         unit.geometry().map_or(0, |geometry| geometry.item_count()) / u64::from(unit.device.compute_units.max(1));
     let mut room = MAX_UNROLLED_SIZE.saturating_sub(unit.function.nested().size());
@@ -54,8 +53,7 @@ pub(crate) fn widen_loops(unit: &mut Unit) -> bool {
         while factor > 1 && (factor as usize * body.size() > MAX_SIZE.min(room) || 2 * factor > counted.trips) {
             factor /= 2;
         }
-        // Divisions that are not gathered keep their branches, and iterations cannot overlap.
-        if factor == 1 || to_gather > 1 && !gathers {
+        if factor == 1 {
             return builder.insts.push(inst);
         }
         let aligned =
