@@ -132,6 +132,7 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
+    #[expect(clippy::boxed_local, reason = "the box keeps the frames of nested branches small")]
     fn join(&mut self, inst: &Inst, head: Box<(Expr, Folded, Option<String>)>, mut arms: [Arm; 2]) {
         let (test, folded, name) = *head;
         self.begin(inst.loc);

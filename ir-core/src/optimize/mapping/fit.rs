@@ -45,7 +45,7 @@ fn fit_launch(module: &mut Module, wanted: Geometry, device: &DeviceLimits) {
             let partial = Axis::ALL
                 .iter()
                 .copied()
-                .filter(|&axis| wanted.items[axis as usize] % threads.group[axis as usize] != 0);
+                .filter(|&axis| !wanted.items[axis as usize].is_multiple_of(threads.group[axis as usize]));
             stop_surplus(function, &partial.collect::<Vec<_>>());
         }
         function.edit_body(|function, body| {

@@ -31,6 +31,9 @@ pub(super) struct Merger<'m> {
     stores: bool,
 }
 
+/// An aligned stretch of memory: its root, the terms of its address, its elements, and its number among those alike.
+type Stretch = (Value, Terms, Scalar, i64);
+
 /// Accesses that fall in one aligned stretch of memory, in their order.
 struct Cluster {
     element: Scalar,
@@ -133,7 +136,7 @@ impl<'m> Merger<'m> {
 
     fn clusters(&self, function: &Function, region: &Region) -> Vec<Cluster> {
         let mut clusters: Vec<Cluster> = Vec::new();
-        let mut open: HashMap<(Value, Terms, Scalar, i64), usize> = HashMap::new();
+        let mut open: HashMap<Stretch, usize> = HashMap::new();
         // What an access must not be moved past if they overlap.
         let mut obstacles: Vec<Reference> = Vec::new();
         for (position, inst) in region.insts.iter().enumerate() {
@@ -178,7 +181,7 @@ impl<'m> Merger<'m> {
     }
 
     /// Which aligned stretch a scalar access falls in, its width, and where in it.
-    fn stretch(&self, function: &Function, reference: &Reference) -> Option<((Value, Terms, Scalar, i64), i64, i64)> {
+    fn stretch(&self, function: &Function, reference: &Reference) -> Option<(Stretch, i64, i64)> {
         let element =
             reference.ty.scalar().filter(|&scalar| scalar != Scalar::Bool && reference.space != Space::Private)?;
         let address = reference.address.as_ref()?;
