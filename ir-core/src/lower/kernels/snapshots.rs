@@ -74,6 +74,10 @@ impl Translator<'_, '_> {
             value = self.operand_of(loaded);
         } else if let Some(snapshot) = value.snapshot {
             self.use_snapshot(snapshot);
+            // In `h = h` that use can make this very place exact, and an exact place must watch nothing.
+            if self.guesses.is_exact(place) {
+                return Ok(Operand::default());
+            }
             watches = self.guesses.at(snapshot.place).watches.unwrap_or_default();
         } else {
             return Ok(value);
