@@ -72,9 +72,9 @@ public final class Math {
 
     public static int floorDiv(int a, int b) { return a / b - ((a ^ b) < 0 && a % b != 0 ? 1 : 0); }
     public static long floorDiv(long a, long b) { return a / b - ((a ^ b) < 0 && a % b != 0 ? 1 : 0); }
-    public static int floorMod(int a, int b) { return a - floorDiv(a, b) * b; }
+    public static int floorMod(int a, int b) { int rest = a % b; return (rest ^ b) < 0 && rest != 0 ? rest + b : rest; }
     public static int floorMod(long a, int b) { return (int) floorMod(a, (long) b); }
-    public static long floorMod(long a, long b) { return a - floorDiv(a, b) * b; }
+    public static long floorMod(long a, long b) { long rest = a % b; return (rest ^ b) < 0 && rest != 0 ? rest + b : rest; }
     public static int ceilDiv(int a, int b) { return a / b + ((a ^ b) >= 0 && a % b != 0 ? 1 : 0); }
     public static long ceilDiv(long a, long b) { return a / b + ((a ^ b) >= 0 && a % b != 0 ? 1 : 0); }
     public static int ceilMod(int a, int b) { return a - ceilDiv(a, b) * b; }
