@@ -95,7 +95,10 @@ pub(crate) fn requested(
     let kernel = &module.kernels[kernel];
     let geometry = range.geometry(kernel.kind, kernel.has_barrier);
     let name = &kernel.name;
-    within(name, "work-items in a group", geometry.group_size(), limits.max_group_size)?;
+    // A default group of three axes can be too large. If its work-items never meet, the optimiser regroups them.
+    if kernel.has_barrier || range.local != [0; 3] {
+        within(name, IN_GROUP, geometry.group_size(), limits.max_group_size)?;
+    }
     for (axis, [in_group, in_all, _]) in ALONG.into_iter().enumerate() {
         within(name, in_group, geometry.group[axis].into(), limits.max_group[axis])?;
         within(name, in_all, geometry.items[axis].into(), i32::MAX as u32)?;
@@ -103,10 +106,13 @@ pub(crate) fn requested(
     Ok(geometry)
 }
 
-/// The optimiser may change the number of groups, so that is checked last.
+/// The optimiser may change the groups, so they are checked last.
 pub(super) fn check_groups(name: &str, geometry: &Geometry, limits: &DeviceLimits) -> Result<(), Failure> {
+    within(name, IN_GROUP, geometry.group_size(), limits.max_group_size)?;
     (0..3).try_for_each(|axis| within(name, ALONG[axis][2], geometry.groups()[axis].into(), limits.max_groups[axis]))
 }
+
+const IN_GROUP: &str = "work-items in a group";
 
 /// What is counted along each axis.
 const ALONG: [[&str; 3]; 3] = [

@@ -111,7 +111,10 @@ impl Launch {
         if module.kernels.len() > 1 {
             module.to_mut().kernels = [self.module.kernels[self.kernel].clone()].into_iter().collect();
         }
-        let Some(options) = options else { return Ok(module) };
+        let Some(options) = options else {
+            module.to_mut().adopt_leads(KERNEL);
+            return Ok(module);
+        };
         let facts = self.facts(limits);
         match &module.kernels[KERNEL].facts {
             _ if module.stage == Stage::Gpu => return Ok(Cow::Owned(compiled::specialized(&module, facts, options)?)),
