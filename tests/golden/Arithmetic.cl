@@ -74,6 +74,14 @@ __kernel void integers(__global S32Array *out, int a, int b, char small, long wi
     out->array[at + 6] = max((int)small, int_bit_count(b));
 }
 
+// Arithmetic#least
+__kernel void least(__global S32Array *data, int gsx) {
+    int i = get_global_id(0);
+    if (i >= gsx) return;
+    int t = min(min((int)-(uint)data->array[i], (int)(0u - data->array[i + 1])), (int)(data->array[i + 2] * (uint)-1));
+    data->array[i] = t;
+}
+
 // Arithmetic#reals
 __kernel void reals(__global F32Array *out, __global F16Array *halves, float x, double y, int gsx) {
     int i = get_global_id(0);

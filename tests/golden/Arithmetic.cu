@@ -83,6 +83,14 @@ extern "C" __global__ void integers(S32Array *out, int a, int b, signed char sma
     out->array[at + 6] = max((int)small, int_bit_count(b));
 }
 
+// Arithmetic#least
+extern "C" __global__ void least(S32Array *data, int gsx) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= gsx) return;
+    int t = min(min((int)-(unsigned)data->array[i], (int)(0u - data->array[i + 1])), (int)(data->array[i + 2] * (unsigned)-1));
+    data->array[i] = t;
+}
+
 // Arithmetic#reals
 extern "C" __global__ void reals(F32Array *out, F16Array *halves, float x, double y, int gsx) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -21,6 +21,12 @@ public class Arithmetic {
     }
 
     @Reflect
+    static void least(S32Array data) {
+        int i = GIX();
+        data.array(i, Math.min(Math.min(-data.array(i), 0 - data.array(i + 1)), data.array(i + 2) * -1));
+    }
+
+    @Reflect
     static void reals(F32Array out, F16Array halves, float x, double y) {
         int i = GIX();
         out.array(i, x * out.array(i) + 1e-5f);

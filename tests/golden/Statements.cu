@@ -2,6 +2,10 @@
 // General code: it assumes that a sum of products used only as a subscript does not overflow,
 // and it has no checks.
 
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7f800000)
+#endif
+
 typedef struct {
     int length;
     float array[1];
@@ -38,6 +42,14 @@ extern "C" __global__ void multiply(const F32Array *a, const F32Array *b, F32Arr
             sum += a->array[row * n + k] * b->array[k * n + column];
         }
         c->array[row * n + column] = sum;
+    }
+}
+
+// Statements#guarded
+extern "C" __global__ void guarded(F32Array *a, int gsx, int gsy) {
+    int gix = blockIdx.x * blockDim.x + threadIdx.x;
+    if (gix < gsx && (int)(blockIdx.y * blockDim.y + threadIdx.y) < gsy) {
+        a->array[(int)(blockIdx.y * blockDim.y + threadIdx.y) * gsx + gix] = INFINITY;
     }
 }
 

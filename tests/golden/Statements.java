@@ -19,6 +19,13 @@ public class Statements {
     }
 
     @Reflect
+    static void guarded(F32Array a) {
+        if (GIX() < GSX() && GIY() < GSY()) {
+            a.array(GIY() * GSX() + GIX(), Float.POSITIVE_INFINITY);
+        }
+    }
+
+    @Reflect
     static int sign(float x) {
         if (x > 0) {
             return 1;

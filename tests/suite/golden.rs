@@ -80,6 +80,26 @@ fn the_source_map_joins_each_statement_to_its_java() {
 }
 
 #[test]
+fn an_f16_variable_can_be_assigned_to_itself() {
+    let Output { code, .. } = compile(
+        "@Reflect static void same(F16Array in, F32Array out) {
+             F16 half = in.array(GIX());
+             out.array(0, 1f);
+             half = half;
+             out.array(1, F16.f16ToFloat(half));
+         }",
+    );
+    assert!(code.contains("out->array[1] = f16_to_float("), "{code}");
+}
+
+#[test]
+fn code_for_hopper_hides_negation_from_ptxas() {
+    let input = repository("tests/golden/Arithmetic.java");
+    let code = succeed(milliner(["emit", "--kernel", "least", "--global", "64", "--arg", "data=zeros:66"]).arg(input));
+    assert_eq!(code.matches("int_neg(").count(), 4, "{code}");
+}
+
+#[test]
 fn the_manifest_takes_access_from_the_code() {
     let output = compile(
         "@Reflect static void put(S32Array to, int value) { to.array(GIX(), value); }

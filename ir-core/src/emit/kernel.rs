@@ -107,12 +107,7 @@ impl<'a> Entry<'a> {
             version: MANIFEST_VERSION,
             name: self.kernel.name.clone(),
             symbol: self.symbol.clone(),
-            compiler_options: unit
-                .target
-                .compiler_options(unit.module.float)
-                .iter()
-                .map(|&option| option.into())
-                .collect(),
+            compiler_options: unit.compiler_options.iter().map(|&option| option.into()).collect(),
             parameters,
             layouts: layouts(unit, function),
             local_memory: local_memory(unit, function, votes, &mut |_, _| {}),

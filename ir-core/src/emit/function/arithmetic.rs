@@ -98,6 +98,9 @@ impl Printer<'_> {
             (UnaryOp::Neg, Scalar::F16 | Scalar::BF16) => {
                 Expr::binary(value, "^", &Expr::name("0x8000")).cast(ty.word())
             }
+            (UnaryOp::Neg, Scalar::Int) if self.unit.hides_negation => {
+                Expr::call("int_neg", &[value.assigned().clone()])
+            }
             (UnaryOp::Neg, Scalar::Int | Scalar::Long) if !plain => {
                 self.signed(self.unsigned(value, ty).prefixed("-"), ty)
             }
@@ -134,6 +137,14 @@ impl Printer<'_> {
 
     fn integer_binary(&self, op: BinaryOp, ty: Scalar, lhs: &Expr, rhs: &Expr, plain: bool) -> Expr {
         let left = lhs.promoted();
+        let negated = match (op, lhs.integer(), rhs.integer()) {
+            (BinaryOp::Sub, Some(0), _) | (BinaryOp::Mul, Some(-1), _) => Some(rhs),
+            (BinaryOp::Mul | BinaryOp::Div, _, Some(-1)) => Some(lhs),
+            _ => None,
+        };
+        if let Some(value) = negated.filter(|_| ty == Scalar::Int && self.unit.hides_negation) {
+            return self.unary(UnaryOp::Neg, ty, value, plain);
+        }
         match op {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => {
                 // `i + -1` reads better as `i - 1`.

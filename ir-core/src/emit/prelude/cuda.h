@@ -196,6 +196,12 @@ $static long long double_to_long(double x) {
     return x != x ? 0 : whole;
 }
 
+// From sm_90 on, ptxas 13 drops a plain negation that it folds into a three-way min or max.
+$static int int_neg(int x) {
+    asm("{ not.b32 %0, %0; add.s32 %0, %0, 1; }" : "+r"(x));
+    return x;
+}
+
 $static int int_bit_count(int x) {
     return __popc(x);
 }

@@ -4,10 +4,11 @@ use super::ids::{digits, record_blame, replace_ids, scale_and_add};
 use crate::analysis::{Effect, effect};
 use crate::ir::{
     AddedParam, Axis, BinaryOp, Builder, CompareOp, CoreOp, DeviceLimits, FuncId, Function, Geometry, GpuOp, IdKind,
-    Inst, JavaOp, KernelId, Module, Op, Space, Table, Type, Value,
+    Inst, JavaOp, KernelId, Module, Op, Region, Space, Table, Type, Value,
 };
 use alloc::format;
 use alloc::vec::Vec;
+use hashbrown::HashMap;
 
 /// Fits every kernel that no other pass has mapped.
 pub(crate) fn fit(module: &mut Module) {
@@ -175,6 +176,7 @@ fn pass_sizes(function: &mut Function, own: [bool; 3], sized: &Table<FuncId, [bo
 /// Starts a kernel with its ids along `axes`, and a `return` for threads past the requested size along any.
 fn stop_surplus(function: &mut Function, axes: &[Axis]) {
     function.edit_body(|function, body| {
+        let guarded = own_guards(body);
         // The kernel's own first reading of an id moves up, so that the C computes it once, under its Java name.
         let mut ids = [None; 3];
         let is_first = |inst: &mut Inst| match inst.op {
@@ -189,7 +191,7 @@ fn stop_surplus(function: &mut Function, axes: &[Axis]) {
         let moved = body.insts.extract_if(.., is_first).collect();
         let mut builder = Builder::new(function, function.span.into());
         builder.insts = moved;
-        for &axis in axes {
+        for &axis in axes.iter().filter(|&&axis| !guarded[axis as usize]) {
             let id = *ids[axis as usize].get_or_insert_with(|| builder.id(IdKind::Global, axis));
             let size = builder.id(IdKind::GlobalSize, axis);
             let is_surplus = builder.compare(CompareOp::Ge, id, size);
@@ -199,6 +201,41 @@ fn stop_surplus(function: &mut Function, axes: &[Axis]) {
         replace_ids(function, body, &mut |_, kind, axis| ids[axis as usize].filter(|_| kind == IdKind::Global));
         body.insts.splice(0..0, start);
     });
+}
+
+/// The axes along which the kernel does nothing outside its own `if (GIX() < GSX())`, as HAT's examples are written.
+fn own_guards(body: &Region) -> [bool; 3] {
+    let mut guarded = [false; 3];
+    let mut acting = body.insts.iter().filter(|inst| effect(&inst.op) != Effect::None && !inst.op.leaves());
+    let mut definitions = HashMap::new();
+    body.walk(&mut |inst| definitions.extend(inst.result.map(|result| (result, &inst.op))));
+    let mut tests = match acting.next_back().map(|inst| &inst.op) {
+        Some(Op::Core(CoreOp::If { test, otherwise, .. })) if otherwise.insts.is_empty() => Vec::from([*test]),
+        _ => return guarded,
+    };
+    let is_pure = |inst: &Inst| effect(&inst.op) == Effect::None || matches!(inst.op, Op::Core(CoreOp::If { .. }));
+    if acting.any(|inst| inst.any(&mut |inner| !is_pure(inner))) {
+        return guarded;
+    }
+    let op = |value: Option<Value>| definitions.get(&value?).copied();
+    while let Some(test) = tests.pop() {
+        match op(Some(test)) {
+            // The two sides of `&&`.
+            Some(Op::Core(CoreOp::If { test, then, otherwise }))
+                if op(otherwise.result) == Some(&CoreOp::Constant { value: false.into() }.into()) =>
+            {
+                tests.extend(then.result.into_iter().chain([*test]))
+            }
+            Some(&Op::Java(JavaOp::Compare { op: CompareOp::Lt, lhs, rhs })) => {
+                if let Some(&Op::Gpu(GpuOp::Id { kind: IdKind::Global, axis })) = op(Some(lhs)) {
+                    guarded[axis as usize] |=
+                        op(Some(rhs)) == Some(&GpuOp::Id { kind: IdKind::GlobalSize, axis }.into());
+                }
+            }
+            _ => {}
+        }
+    }
+    guarded
 }
 
 pub(super) fn uses_local_memory(function: &Function) -> bool {
