@@ -6,10 +6,11 @@ mod generate;
 mod host;
 mod jvm;
 mod shrink;
+mod trial;
 
 use case::Case;
 use clap::Parser;
-use compare::{Finding, Judges, Tally};
+use compare::{Judges, Tally};
 use native_runner::device::Choice;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
+use trial::Finding;
 
 /// The kernels in one Java program.
 const BATCH: u64 = 20;

@@ -5,21 +5,60 @@ use native_runner::device::driver::cuda::nvrtc::Nvrtc;
 use std::env;
 use std::process::Command;
 
-/// The tester fails if any kernel disagrees. This returns how many of its tally's `what` there were.
+/// Words from the remark of each transformation.
+const TRANSFORMATIONS: &[&str] = &[
+    "unrolled all",
+    "registers: kept",
+    "made once, before the loop",
+    "stays in a register",
+    "checked once, before the loop",
+    "spread over threads",
+    "taken as rows",
+    "at the edges",
+    "work-items in each of",
+    "a block loads each element once",
+    "a warp loads neighbouring",
+    "a warp moves neighbouring",
+    "shared among",
+    "shuffles replace",
+    "widen: ",
+    "loaded N bytes",
+    "stored N bytes",
+    "computed N at a time",
+    "a later store replaces",
+    "prefetch: ",
+    "bounded: ",
+    "speculate: ",
+];
+
+/// The tester fails if any kernel disagrees.
+fn tally(arguments: &[&str]) -> String {
+    succeed(isolate(&mut Command::new(env!("CARGO_BIN_EXE_differential"))).args(arguments))
+}
+
+fn count(tally: &str, what: &str) -> u32 {
+    let lines = tally.lines().filter(|line| line.contains(what));
+    lines.map(|line| line.split_whitespace().next().unwrap().parse::<u32>().unwrap()).sum()
+}
+
 fn agreeing(arguments: &[&str], what: &str) -> u32 {
-    let tally = succeed(isolate(&mut Command::new(env!("CARGO_BIN_EXE_differential"))).args(arguments));
-    tally.lines().find_map(|line| line.strip_suffix(what)).map_or(0, |count| count.trim().parse().unwrap())
+    count(&tally(arguments), what)
 }
 
 #[test]
 fn generated_kernels_agree_after_each_pass() {
-    assert_eq!(agreeing(&["--count", "60"], "agree after each pass"), 60);
+    let any = tally(&["--count", "200", "--work", "10"]);
+    assert_eq!(count(&any, "agree after each pass"), 200);
+    let large = ["scan", "product"].map(|shape| tally(&["--count", "120", "--work", "12", "--shape", shape]));
+    let all = any + &large.concat();
+    let missed: Vec<_> = TRANSFORMATIONS.iter().filter(|words| count(&all, words) == 0).collect();
+    assert!(missed.is_empty(), "no generated kernel reaches {missed:?}\n{all}");
 }
 
 #[test]
 fn generated_kernels_agree_on_each_device() {
     for device in devices() {
-        let arguments = ["--seed", "100", "--count", "30", "--no-passes", "--device", device];
+        let arguments = ["--seed", "100", "--count", "30", "--work", "8", "--no-passes", "--device", device];
         assert_eq!(agreeing(&arguments, &format!("agree on {device}")), 30);
     }
 }
@@ -29,7 +68,10 @@ fn generated_kernels_compile_as_cuda() {
     if Nvrtc::find(None, None).is_err() {
         return skipped("compiling generated CUDA: NVRTC is missing");
     }
-    assert_eq!(agreeing(&["--seed", "200", "--count", "20", "--no-passes", "--nvrtc"], "compile with NVRTC"), 20);
+    assert_eq!(
+        agreeing(&["--seed", "200", "--count", "20", "--work", "8", "--no-passes", "--nvrtc"], "compile with NVRTC"),
+        20
+    );
 }
 
 #[test]
@@ -37,5 +79,7 @@ fn generated_kernels_agree_on_a_jvm() {
     if env::var_os("JAVA_HOME").is_none() {
         return skipped("the comparison with a JVM: set JAVA_HOME to a JDK 25");
     }
-    assert!(agreeing(&["--seed", "300", "--count", "20", "--no-passes", "--jvm"], "agree on the JVM") >= 15);
+    assert!(
+        agreeing(&["--seed", "300", "--count", "20", "--work", "8", "--no-passes", "--jvm"], "agree on the JVM") >= 15
+    );
 }

@@ -30,6 +30,18 @@ impl Generator {
         let has_loops = !self.one_in(4);
         let mut sizes = self.share(rank + usize::from(has_loops));
         let work = if has_loops { sizes.remove(rank) } else { 1 };
+        let loops = if has_loops { self.pick(&[1, 1, 1, 2]) } else { 0 };
+        self.nest_over(sizes, work, loops);
+    }
+
+    /// Few work-items, each of which goes over a long row several times.
+    pub(super) fn sweeps(&mut self) {
+        self.begin_nest();
+        let (items, length, loops) = (self.size(self.work.isqrt()), 31 + self.size(160), self.random.u32(1..=3));
+        self.nest_over(vec![items], length, loops);
+    }
+
+    fn nest_over(&mut self, sizes: Vec<u32>, work: u32, loops: u32) {
         let axes: Vec<_> = ["x", "y", "z"].into_iter().zip(sizes).collect();
         let range = self.range(&axes);
         self.guarded(&range, |generator| {
@@ -38,10 +50,8 @@ impl Generator {
             let nest = generator.nest(ty, work);
             generator.accumulator(&nest);
             generator.nest_statements(&nest);
-            if has_loops {
-                generator.nest_loop(&nest);
-            }
-            if !has_loops || generator.one_in(2) {
+            (0..loops).for_each(|_| generator.nest_loop(&nest));
+            if loops == 0 || !generator.one_in(3) {
                 generator.own_store(&nest);
             }
         });
@@ -77,6 +87,7 @@ impl Generator {
                     let test = self.nest_test(nest);
                     self.block(&format!("if ({test})"), |generator| generator.nest_body(nest));
                 }
+                17 if !matches!(nest.ty, F16 | BF16) => self.keep_best(nest),
                 13 => self.nest_jump(nest),
                 14 => self.loaded_counter(),
                 15 => self.private_cells(nest),
@@ -96,7 +107,7 @@ impl Generator {
     }
 
     fn nest_loop(&mut self, nest: &Nest) {
-        let trips = if self.one_in(2) { nest.work } else { self.size(nest.work) };
+        let trips = if !self.one_in(3) { nest.work } else { self.size(nest.work) };
         let inner = Nest { work: nest.work / trips, ..nest.clone() };
         self.counted_loop(trips, |generator| {
             if inner.work > 1 && !generator.one_in(4) {
@@ -228,6 +239,13 @@ impl Generator {
             0 => format!("({value}) % {} == 0", self.random.u32(2..5)),
             _ => format!("{value} {} {edge}", self.pick(&["<", "<", "<=", ">", ">=", "==", "!="])),
         }
+    }
+
+    /// Keeps an extreme in one accumulator, and its place in another.
+    fn keep_best(&mut self, nest: &Nest) {
+        let (best, place, load) = (self.sum(), self.sum(), self.input_load(nest.ty));
+        let (test, counter) = (self.pick(&["<", ">", ">="]), self.scope.counters.last().unwrap().text.clone());
+        self.line(format!("if ({load} {test} {best}) {{ {best} = {load}; {place} = ({}) {counter}; }}", nest.ty));
     }
 
     fn nest_jump(&mut self, nest: &Nest) {

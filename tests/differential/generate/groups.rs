@@ -105,8 +105,8 @@ impl Generator {
         self.begin_nest();
         let local =
             self.pick(&[&[32][..], &[64], &[128], &[256], &[48], &[8, 8], &[16, 4], &[16, 16], &[32, 8], &[6, 10]]);
-        let (group, rounds) = (local.iter().product::<u32>(), self.pick(&[1, 1, 2, 3]));
-        self.work = (self.work / group).clamp(1, 32);
+        let (group, rounds) = (local.iter().product::<u32>(), self.pick(&[1u32, 1, 2, 2, 3, 34]));
+        self.work = (self.work / group / rounds.isqrt()).clamp(1, 32);
         let groups = self.share(local.len());
         (self.case.global, self.case.local) =
             (groups.iter().zip(local).map(|(count, size)| count * size).collect(), local.into());
@@ -155,7 +155,7 @@ impl Generator {
             generator.count("part", each);
             let load = generator.input_load(nest.ty);
             let value = match generator.random.u32(..8) {
-                0 => format!("{} ? {load} : 1", generator.nest_test(nest)),
+                0 => format!("({}) ? {load} : 1", generator.nest_test(nest)),
                 1 => generator.sum(),
                 _ => load,
             };
@@ -165,8 +165,8 @@ impl Generator {
 
     pub(super) fn tree_reduction(&mut self) {
         self.scope.is_plain = true;
-        let (group, groups) = (self.pick(&[8, 32, 64, 128, 128, 256, 256, 512]), self.size(9));
-        let groups = groups.min(self.work.div_ceil(group));
+        let (group, groups) = (self.pick(&[8, 32, 64, 128, 128, 256, 256, 512]), self.size(24));
+        let groups = groups.min((4 * self.work).div_ceil(group));
         let items = group * groups - if self.one_in(3) { self.random.u32(..group) } else { 0 };
         (self.case.global, self.case.local) = (vec![items], vec![group]);
         let element = self.shared("shared");
@@ -207,11 +207,55 @@ impl Generator {
         }
     }
 
+    /// Steps in which each work-item combines its element with one at a fixed distance, as in a scan or a sort.
+    pub(super) fn scan(&mut self) {
+        self.scope.is_plain = true;
+        let group = self.pick(&[32, 64, 64, 128, 256]);
+        let items = group * self.size((4 * self.work / group).clamp(1, 24));
+        (self.case.global, self.case.local) = (vec![items], vec![group]);
+        let element = self.shared("shared");
+        self.buffer("data", element, items);
+        self.line("int lane = LIX();");
+        self.line("shared.array(lane, data.array(GIX()));");
+        for _ in 0..self.random.u32(1..=2) {
+            let head = match self.random.u32(..4) {
+                0 => "for (int step = 1; step < LSX(); step *= 2)".into(),
+                1 => format!("for (int step = {}; step > 0; step /= 2)", group / 2),
+                _ => format!("for (int step = {}; step > 0; step = 0)", self.random.u32(1..group)),
+            };
+            let (test, other) = self.pick(&[
+                ("lane >= step", "lane - step"),
+                ("lane >= step", "lane - step"),
+                ("lane + step < LSX()", "lane + step"),
+                ("lane < step && lane + step < LSX()", "lane + step"),
+                ("true", "lane ^ step"),
+                ("(lane & step) == 0", "lane ^ step"),
+                ("true", "(lane + step) % LSX()"),
+                ("true", "step"),
+                ("lane % 2 == 1", "LSX() - 1 - lane"),
+            ]);
+            let (combined, place) =
+                (self.combine(element, "own", "other"), self.pick(&["lane", "lane", "lane", "lane", "lane ^ 1"]));
+            let guard = self.pick(&["true", "true", test]);
+            self.block(&head, |generator| {
+                generator.line("barrier();");
+                generator
+                    .line(format!("{element} own = shared.array(lane), other = {test} ? shared.array({other}) : 1;"));
+                generator.line("barrier();");
+                generator.line(format!("if ({guard}) shared.array({place}, {combined});"));
+            });
+        }
+        let last = self.pick(&["lane", "lane", "0", "LSX() - 1"]);
+        self.line("barrier();");
+        self.line(format!("data.array(GIX(), shared.array({last}));"));
+    }
+
     pub(super) fn tiled_product(&mut self) {
         self.scope.is_plain = true;
         let tile = self.pick(&[4, 8, 16, 16]);
         let [rows, columns, depth] =
             [self.work.isqrt() / 2, self.work.isqrt() / 2, 32].map(|most| tile * self.size((most / tile).clamp(1, 5)));
+        let depth = if rows * columns <= 256 && self.one_in(2) { tile * (31 + self.size(4)) } else { depth };
         (self.case.global, self.case.local) = (vec![columns, rows], vec![tile, tile]);
         let element = self.shared("left");
         self.shared_of("right", element);

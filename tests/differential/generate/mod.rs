@@ -15,7 +15,7 @@ use ir_core::ir::Scalar::{self, BF16, Bool, Byte, Char, Double, F16, Float, Int,
 const ELEMENTS: &[Scalar] = &[Int, Int, Int, Float, Float, Float, Long, Double, Byte, Short, Char, F16, F16, BF16];
 
 /// How many times a nest's innermost statement runs, as a power of two, and the weight of that choice.
-const WORK: &[(u32, usize)] = &[(8, 30), (10, 30), (12, 20), (13, 10), (14, 6), (16, 3), (18, 1)];
+const WORK: &[(u32, usize)] = &[(7, 60), (10, 70), (12, 40), (13, 16), (14, 10), (16, 3), (18, 1)];
 
 type Shape = (&'static str, usize, fn(&mut Generator));
 
@@ -24,13 +24,16 @@ const SHAPES: &[Shape] = &[
     ("free", 8, Generator::free_form),
     ("phases", 3, Generator::phases),
     ("affine", 8, Generator::affine),
+    ("sweeps", 3, Generator::sweeps),
+    ("orbit", 1, Generator::orbit),
+    ("scan", 2, Generator::scan),
     ("panels", 3, Generator::panels),
     ("vectors", 1, Generator::vectors),
     ("elementwise", 3, Generator::elementwise),
     ("stencil", 2, Generator::stencil),
     ("transpose", 1, Generator::transpose),
-    ("rows", 2, Generator::row_reduction),
-    ("product", 2, Generator::product),
+    ("rows", 5, Generator::row_reduction),
+    ("product", 3, Generator::product),
     ("tiled", 1, Generator::tiled_product),
     ("tree", 2, Generator::tree_reduction),
 ];

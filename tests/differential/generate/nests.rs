@@ -67,6 +67,39 @@ impl Generator {
         });
     }
 
+    /// A loop that ends on its data or at a limit, as Mandelbrot's does.
+    pub(super) fn orbit(&mut self) {
+        self.begin_nest();
+        let (items, limit) = (self.size(200), 40 + self.size(100));
+        let (range, limit) = (self.range(&[("i", items)]), self.given("limit", limit));
+        self.input("in", Float, items);
+        self.buffer("out", Int, items);
+        self.guarded(&range, |generator| {
+            let mut tests = ["x < 30".into(), format!("steps {} {limit}", generator.pick(&["<", "<", "<="]))];
+            generator.random.shuffle(&mut tests);
+            let first = generator.pick(&["0", "0", "1", "i % 9", "i * 3"]);
+            generator.line(format!("int steps = {first};"));
+            generator.line("float x = 0, c = in.array(i);");
+            let mut body = vec![
+                generator.pick(&["x += c * c / 4;", "x = x * x + 0.25f + c / 100;", "x += c + steps % 2;"]),
+                generator.pick(&[
+                    "steps++;",
+                    "steps++;",
+                    "steps += 2;",
+                    "steps += 1 + i % 2;",
+                    "steps += x > 3 ? 3 : 1;",
+                ]),
+            ];
+            body.extend(generator.pick(&[None, None, Some("if (steps == i) break;"), Some("out.array(i, steps);")]));
+            generator.random.shuffle(&mut body);
+            body.extend(generator.pick(&[None, None, Some("if (x < 1) continue; x += 0.01f;")]));
+            generator.block(&format!("while ({})", tests.join(" && ")), |generator| {
+                body.into_iter().for_each(|line| generator.line(line))
+            });
+            generator.line("out.array(i, out.array(i) * 31 + steps * 1000 + (int) x);");
+        });
+    }
+
     pub(super) fn stencil(&mut self) {
         self.begin_nest();
         self.work /= 4;
@@ -116,7 +149,8 @@ impl Generator {
     pub(super) fn transpose(&mut self) {
         self.begin_nest();
         let (sizes, element) = (self.share(2), self.element());
-        let (width, height) = (sizes[0].min(300), sizes[1].min(300));
+        let least = self.pick(&[1, 32, 35]);
+        let (width, height) = (sizes[0].clamp(least, 300), sizes[1].clamp(least, 300));
         let range = self.range(&[("x", width), ("y", height)]);
         let (w, h) = (&range.sizes[0], &range.sizes[1]);
         self.input("in", element, width * height);
@@ -132,46 +166,66 @@ impl Generator {
     /// A work-item walks a row, or a column: a matrix-vector product, or the several passes of a softmax.
     pub(super) fn row_reduction(&mut self) {
         self.begin_nest();
-        let (sizes, ty) = (self.share(2), self.pick(&[Float, Float, Float, Int, F16, Scalar::Double]));
-        let (rows, columns) = (sizes[0].min(300), sizes[1].min(300));
+        let (sizes, ty) = (self.share(2), self.pick(&[Float, Float, Float, Int, Int, F16, Scalar::Double]));
+        let rows = sizes[0].clamp(self.pick(&[1, 1, 32, 35]), 300);
+        let columns = sizes[1].clamp(self.pick(&[2, 33, 40, 64, 131]), 300);
         let range = self.range(&[("row", rows)]);
         let (m, n) = (&range.sizes[0], self.given("columns", columns));
         self.input("a", ty, rows * columns);
         self.buffer("x", ty, columns);
-        let index = if self.one_in(4) { format!("j * {m} + row") } else { format!("row * {n} + j") };
-        let (start, step) = (self.pick(&[0, 0, 0, 0, 1]), self.pick(&[1, 1, 1, 1, 1, 2]));
-        let head = format!("for (int j = {start}; j < {n}; j += {step})");
-        let cell = format!("a.array({index})");
-        let writes_row = self.one_in(3);
-        self.buffer("out", ty, if writes_row { rows * columns } else { rows });
+        self.buffer("out", ty, rows * columns);
+        self.buffer("totals", ty, rows);
+        let is_column = self.one_in(4);
+        let at = |j: &str| if is_column { format!("({j}) * {m} + row") } else { format!("row * {n} + {j}") };
         self.guarded(&range, |generator| {
-            let (first, term) = (generator.literal(ty), generator.term(ty, &cell, "x.array(j)"));
-            let next = generator.combine(ty, "sum", &term);
-            generator.line(format!("{} sum = {first};", type_name(ty)));
-            generator.block(&head, |generator| generator.line(format!("sum = {next};")));
-            if !writes_row {
-                let result = generator.finished(ty);
-                return generator.store("out", ty, "row", &result);
-            }
-            for source in [cell.clone(), format!("out.array({index})")].into_iter().take(generator.random.usize(1..=2))
-            {
-                let (value, next) = (generator.combine(ty, &source, "sum"), generator.combine(ty, "sum", "value"));
-                generator.block(&head, |generator| {
-                    generator.line(format!("{} value = {value};", type_name(ty)));
-                    generator.store("out", ty, &index, "value");
-                    if generator.one_in(3) {
-                        generator.line(format!("sum = {next};"));
+            let firsts = [
+                generator.literal(ty),
+                generator.literal(ty),
+                format!("a.array({})", at("0")),
+                format!("out.array({})", at("0")),
+            ];
+            let first = generator.pick(&firsts);
+            generator.line(format!("{} sum = {first}, other = sum;", type_name(ty)));
+            for _ in 0..generator.pick(&[1, 1, 2, 3]) {
+                let (start, step) = (generator.pick(&[0, 0, 0, 1]), if generator.one_in(10) { 2 } else { 1 });
+                generator.block(&format!("for (int j = {start}; j < {n}; j += {step})"), |generator| {
+                    let near =
+                        generator.pick(&["j", "j", "j", "j", "j", "j", "j - 1", "0"][..if start == 0 { 6 } else { 8 }]);
+                    for _ in 0..generator.pick(&[1, 1, 2]) {
+                        let cell = format!("{}.array({})", generator.pick(&["a", "a", "out"]), at(near));
+                        generator.row_statement(ty, &cell, &at("j"));
                     }
                 });
             }
+            let last = if generator.one_in(8) { format!("out.array({})", at("1")) } else { "other".into() };
+            let result = generator.finished(ty);
+            let result = generator.combine(ty, &result, &last);
+            generator.store("totals", ty, "row", &result);
         });
+    }
+
+    fn row_statement(&mut self, ty: Scalar, cell: &str, index: &str) {
+        let (sum, term) = (self.pick(&["sum", "sum", "other"]), self.term(ty, cell, "x.array(j)"));
+        let next = self.combine(ty, sum, &term);
+        match self.random.u32(..10) {
+            0..3 => {
+                let value = self.combine(ty, cell, sum);
+                self.store("out", ty, index, &value);
+            }
+            3 if ty != F16 => self.line(format!("if ({cell} >= sum) {{ sum = {cell}; other = j; }}")),
+            4 => {
+                let skipped = self.pick(&["row", "row", "0", "row + 1"]);
+                self.line(format!("if (j != {skipped}) {sum} = {next};"));
+            }
+            _ => self.line(format!("{sum} = {next};")),
+        }
     }
 
     pub(super) fn product(&mut self) {
         self.begin_nest();
         let sizes = self.share(2);
         let depth = 12 + self.size(24);
-        let [rows, columns] = [sizes[0], sizes[1]].map(|size| size.div_ceil(3).min(200));
+        let [rows, columns] = [sizes[0], sizes[1]].map(|size| (size / 3 + 10).min(200));
         let ty = self.pick(&[Float, Float, Float, Int, F16, BF16, Scalar::Long]);
         let has_column_loop = self.one_in(3);
         let is_turned = !has_column_loop && self.one_in(2);
@@ -239,6 +293,7 @@ impl Generator {
     pub(super) fn term(&mut self, ty: Scalar, a: &str, b: &str) -> String {
         match ty {
             _ if self.one_in(3) => self.combine(ty, a, b),
+            Float if self.one_in(4) => format!("({a} / (float) Math.sqrt({b} * {b} + 1))"),
             F16 | BF16 => format!("{}.mul({a}, {b})", type_name(ty)),
             _ => format!("({a} * {b})"),
         }
