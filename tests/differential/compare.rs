@@ -11,6 +11,7 @@ use native_runner::device::Choice;
 use native_runner::device::driver::cuda::nvrtc::Nvrtc;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
 
 /// How often each thing happened.
 pub(crate) type Tally = BTreeMap<String, u64>;
@@ -29,6 +30,9 @@ fn count(tally: &mut Tally, what: impl Into<String>) {
 
 impl<'a> Judges<'a> {
     pub(crate) fn open(settings: &'a Settings) -> Self {
+        // PoCL exits if one thread asks about a device while another is still starting it.
+        static OPENING: Mutex<()> = Mutex::new(());
+        let _turn = OPENING.lock();
         let open = |choice: &Choice| choice.open(Backends::ANY).unwrap_or_else(|error| panic!("{error}")).into_device();
         let devices = settings.device.iter().map(|choice| (choice.to_string(), open(choice))).collect();
         let nvrtc = settings.nvrtc.then(|| Nvrtc::find(None, None).unwrap_or_else(|error| panic!("{error}")));
