@@ -21,6 +21,15 @@ static f16 f16_mul(f16 a, f16 b) {
     return float_to_f16(f16_to_float(a) * f16_to_float(b));
 }
 
+static uint f16x2_mul(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    asm("mul.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return pack_halves(f16_mul(a, b), f16_mul(a >> 16, b >> 16));
+#endif
+}
+
 typedef struct {
     char array[4096];
 } Bytes;
@@ -40,7 +49,7 @@ __kernel __attribute__((reqd_work_group_size(128, 1, 1))) void vectors(__global 
     int first = (int)get_global_id(0) * 16;
     uint4 pixels = *(__global const uint4 *)&bytes->array[first];
     uint4 eight = *(__global const uint4 *)&halves->array[first];
-    uint4 t = (uint4)(pack_halves(f16_mul((f16)eight.x, (f16)eight.x), f16_mul((f16)(eight.x >> 16), (f16)(eight.x >> 16))), pack_halves(f16_mul((f16)eight.y, (f16)eight.y), f16_mul((f16)(eight.y >> 16), (f16)(eight.y >> 16))), pack_halves(f16_mul((f16)eight.z, (f16)eight.z), f16_mul((f16)(eight.z >> 16), (f16)(eight.z >> 16))), pack_halves(f16_mul((f16)eight.w, (f16)eight.w), f16_mul((f16)(eight.w >> 16), (f16)(eight.w >> 16))));
+    uint4 t = (uint4)(f16x2_mul(eight.x, eight.x), f16x2_mul(eight.y, eight.y), f16x2_mul(eight.z, eight.z), f16x2_mul(eight.w, eight.w));
     *(__global uint4 *)&halves->array[first] = t;
     uint few = as_uint(*(__global const uchar4 *)&bytes->array[16]);
     float least = (float)(char)(pixels.w >> 8) < (char)few ? (float)(char)(pixels.w >> 8) : (float)(char)few;

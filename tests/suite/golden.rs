@@ -48,7 +48,12 @@ fn opencl() {
     for number in devices().iter().filter_map(|device| device.strip_prefix("opencl:")) {
         let device = OpenCl::open(number.parse().unwrap()).unwrap();
         for code in &codes {
-            device.compile(code, &["-cl-std=CL1.2".into()]).unwrap_or_else(|error| panic!("{error}\n{code}"));
+            // A device that is a CPU compiles only on loading.
+            let head = code.lines().find(|line| line.starts_with("__kernel")).unwrap();
+            let symbol = head.split_once("void ").unwrap().1.split('(').next().unwrap();
+            let options = ["-cl-std=CL1.2".into()];
+            let loaded = device.compile(code, &options).and_then(|binary| device.load(&binary, &options, symbol, 0));
+            loaded.unwrap_or_else(|error| panic!("{error}\n{code}"));
         }
     }
 }
