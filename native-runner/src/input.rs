@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Where build tools write. A package may have such a name too, which [`is_skipped`] tells apart.
+/// Where build tools write. A package may have such a name too, which `is_skipped` tells apart.
 const BUILD_FOLDERS: [&str; 5] = ["build", "target", "out", "bin", "node_modules"];
 
 #[derive(Clone, Debug, Default)]

@@ -131,11 +131,9 @@ impl<'a> Trial<'a> {
             }
         })?;
         reached.extend(remarks.iter().filter_map(kind_of).map(|kind| (kind, true)));
-        // A wide load may also read a neighbour's elements, which it ignores but the sanitizer takes for a race.
-        let sanitized = stages.iter().position(|(pass, _)| *pass == "vectorise").unwrap_or(stages.len());
         for (number, (pass, module)) in (1..).zip(&stages) {
             verify(module).map_err(|error| Finding::new(*pass, format!("{}; {build}", error.message)))?;
-            self.check(pass, build, module, &mut host::interpreter().sanitizing(number == sanitized))?;
+            self.check(pass, build, module, &mut host::interpreter().sanitizing(number == stages.len()))?;
         }
         Ok(reached)
     }

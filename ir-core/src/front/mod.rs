@@ -1,6 +1,6 @@
 //! The front end: from Java source to a module of the java stage.
 //!
-//! [`symbols`] and [`types`] describe declarations, [`check`] turns a body into [`typed`] code, and [`build`] turns
+//! `symbols` and `types` describe declarations, `check` turns a body into `typed` code, and `build` turns
 //! that into IR. All of it happens on demand, so a kernel costs only what it reaches.
 
 mod build;

@@ -1,4 +1,4 @@
-//! The one definition of each arithmetic op's value, on the bits of a [`Const`](super::Const).
+//! The one definition of each arithmetic op's value, on the bits of a [`Const`].
 //!
 //! Constant expressions, folding and the interpreter all come here.
 

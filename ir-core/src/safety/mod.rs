@@ -1,6 +1,6 @@
 //! Faults and printing on a real device.
 //!
-//! A work-item that fails a check records the fault in the [report buffer](report) and stops. Its group stops at the
+//! A work-item that fails a check records the fault in the report buffer and stops. Its group stops at the
 //! next barrier, so that nobody waits for it or reads what it never wrote. This module decides what a kernel needs for
 //! that, and `emit` prints it.
 

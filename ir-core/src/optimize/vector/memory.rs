@@ -4,28 +4,21 @@
 
 use super::WIDEST;
 use crate::analysis::{Effect, Interval, Numbers, Reference, Terms, effect};
-use crate::ir::{BinaryOp, Builder, Function, GpuOp, Inst, Op, Pointee, Region, Scalar, Space, Type, Value};
+use crate::ir::{BinaryOp, Builder, Function, GpuOp, Inst, Op, Region, Scalar, Space, Type, Value};
 use crate::optimize::unit::{Remarks, Unit};
 use crate::sort;
 use alloc::format;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// An access is not moved past more accesses than this that it must be compared with.
 const MAX_CROSSED: usize = 256;
-
-fn pointee(function: &Function, pointer: Value) -> Option<Pointee> {
-    match function.type_of(pointer) {
-        Type::Ptr { pointee, .. } => Some(pointee),
-        _ => None,
-    }
-}
 
 pub(super) struct Merger<'m> {
     pub(super) numbers: Numbers<'m>,
     /// The bytes from its root at which each load may start.
     reach: HashMap<Value, Interval>,
-    /// The bytes in each root.
+    /// The bytes in each buffer that nothing writes. Only there may a load take in elements that are not its own.
     sizes: HashMap<Value, u64>,
     /// Whether this pass merges stores or loads.
     stores: bool,
@@ -68,19 +61,28 @@ impl<'m> Merger<'m> {
     pub(super) fn new(unit: &Unit<'m>) -> Self {
         let (function, layouts) = (&*unit.function, unit.layouts);
         let mut numbers = Numbers::new(function, layouts, unit.ids());
-        let (mut reach, mut sizes) = (HashMap::new(), HashMap::new());
+        let (mut reach, mut written) = (HashMap::new(), HashSet::new());
         numbers.survey(function, function.nested(), &mut |numbers, inst| match (&inst.op, inst.result) {
             (&Op::Gpu(GpuOp::Load { base, index, .. }), Some(value)) => {
                 reach.extend(
                     numbers.element(function, base, index).map(|address| (value, numbers.range_of(&address.bytes))),
                 );
             }
-            (&Op::Gpu(GpuOp::Alloc { count, .. }), Some(root)) => {
-                sizes.extend(pointee(function, root).map(|element| (root, element.size(layouts) * u64::from(count))));
+            (op, _) if matches!(effect(op), Effect::Stores | Effect::Any) => {
+                let is_buffer =
+                    |&pointer: &Value| matches!(function.type_of(pointer), Type::Ptr { space: Space::Global, .. });
+                written.extend(
+                    op.operands()
+                        .into_iter()
+                        .filter(is_buffer)
+                        .map(|pointer| numbers.address(pointer).map(|address| address.root)),
+                );
             }
             _ => {}
         });
-        sizes.extend(function.params.iter().filter_map(|&root| Some((root, unit.buffer_bytes(root)?))));
+        let unwritten =
+            function.params.iter().filter(|&&root| !written.contains(&None) && !written.contains(&Some(root)));
+        let sizes = unwritten.filter_map(|&root| Some((root, unit.buffer_bytes(root)?))).collect();
         Self { numbers, reach, sizes, stores: false }
     }
 
@@ -218,7 +220,7 @@ impl<'m> Merger<'m> {
         );
     }
 
-    /// Whether the lanes that nothing asked for are inside the buffer or array too.
+    /// Whether the lanes that nothing asked for are inside such a buffer too.
     fn is_in_bounds(&self, part: &Part, start: i64, width: i64) -> bool {
         let size = part.reference.root().and_then(|root| self.sizes.get(&root));
         size.zip(self.reach.get(&part.reference.value)).is_some_and(|(&size, reach)| {

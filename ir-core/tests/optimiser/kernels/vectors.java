@@ -13,6 +13,14 @@
     out.array(2 * GIX(), GIX());
 }
 
+// A wide load would take in an element that the next work-item writes.
+//! spareLane global=512 a=random:2052
+//- vectorise: loaded 16
+@Reflect static void spareLane(S32Array a) {
+    int i = 4 * GIX();
+    a.array(i + 5, a.array(i) + a.array(i + 2) + a.array(i + 3));
+}
+
 //! swapPairs global=4096 a=random:8192 out=zeros:8192
 //+ vectorise: loaded
 //! swapPairs global=4096 a=random:8192 out=a
