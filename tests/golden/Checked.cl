@@ -86,7 +86,7 @@ __kernel void gather(__global const S32Array *from, __global const S32Array *pla
 __kernel void rounds(__global S32Array *data, __global int *report) {
     volatile __local int votes[2];
     int waiting = 0;
-    int round;
+    int round = 0;
     votes[1] = 1;
     do {
         switch (waiting) {

@@ -109,7 +109,7 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
         shows_alignment,
         is_for_opencl_on_cpu,
         compiler_options: target.compiler_options(module.float, module.functions.values().any(divides_floats)),
-        hides_negation: target == Target::Cuda && device.is_some_and(|device| device.cuda_arch >= Some(90)),
+        hides_negation: device.is_some_and(|device| device.is_gpu && device.cuda_arch.is_none_or(|arch| arch >= 90)),
         functions,
     };
 

@@ -88,6 +88,10 @@ impl Types {
         self.structs[layout].members.get(member as usize).map(String::as_str)
     }
 
+    pub(super) fn is_tuple(&self, name: &str) -> bool {
+        self.tuples.values().any(|tuple| tuple == name)
+    }
+
     fn vector(&self, element: Scalar, lanes: u8) -> String {
         let spelling = self.target.spelling();
         match Packing::of(element, lanes) {

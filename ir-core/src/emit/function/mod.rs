@@ -279,6 +279,11 @@ impl Printer<'_> {
                 self.statement(format!("{name} = {}", init.assigned()));
             }
             Some(init) => self.line(format!("{} = {};", declaration(ty, name), init.assigned())),
+            // The jumps to barriers make paths on which it looks unset, and NVIDIA's OpenCL miscompiles those.
+            None if self.hoists => {
+                let zero = if self.unit.types.is_tuple(ty) { "{0}" } else { "0" };
+                self.declare_storage(format!("{} = {zero};", declaration(ty, name)));
+            }
             None => self.declare_storage(declaration(ty, name) + ";"),
         }
     }

@@ -96,6 +96,16 @@ $static double double_max(double a, double b) {
     return a == b ? as_double(as_long(a) & as_long(b)) : a != a || a > b ? a : b;
 }
 
+// NVIDIA's assembler drops a plain negation that it folds into a three-way min or max.
+$static int int_neg(int x) {
+#ifdef __NV_CL_C_VERSION
+    asm("{ not.b32 %0, %0; add.s32 %0, %0, 1; }" : "+r"(x));
+    return x;
+#else
+    return -(uint)x;
+#endif
+}
+
 $static int float_to_int(float x) {
     return x != x ? 0 : x >= 0x1p31f ? INT_MAX : x <= -0x1p31f ? INT_MIN : (int)x;
 }

@@ -277,6 +277,15 @@ mod tests {
     const NODE: ClassId = ClassId(0);
     const BYTES: ClassId = ClassId(1);
 
+    /// As the machine does it: with a collection first if one is due, or if the heap is full.
+    fn allocate(heap: &mut Heap, class: ClassId, length: u64, root: u64) -> u64 {
+        let is_due = heap.is_due(heap.shapes[class].size(length));
+        (!is_due).then(|| heap.allocate(class, length)).flatten().unwrap_or_else(|| {
+            heap.collect(vec![root]);
+            heap.allocate(class, length).unwrap()
+        })
+    }
+
     #[test]
     fn a_list_survives_while_garbage_is_reused() {
         let node = Shape { bytes: 24, references: vec![8], ..Shape::default() };
@@ -285,13 +294,10 @@ mod tests {
         let mut head = 0;
         for number in 0..20_000 {
             let length = number * 7919 % 6000;
-            if heap.is_due(length + 32) {
-                heap.collect(vec![head]);
-            }
-            let garbage = heap.allocate(BYTES, length + 1).unwrap();
+            let garbage = allocate(&mut heap, BYTES, length + 1, head);
             assert_eq!(heap.load(Scalar::Byte, garbage + WORD + length), 0);
             heap.store(Scalar::Byte, garbage + WORD + length, 0x55);
-            let node = heap.allocate(NODE, 0).unwrap();
+            let node = allocate(&mut heap, NODE, 0, head);
             assert_eq!(heap.word(node, 16), 0);
             heap.store(Scalar::Long, node + 8, core::mem::replace(&mut head, node));
             heap.store(Scalar::Long, node + 16, number);
