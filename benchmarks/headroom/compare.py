@@ -82,7 +82,7 @@ class Command(NamedTuple):
 
     def run(self, *arguments: object, **variables: str) -> subprocess.CompletedProcess[str]:
         line = [self.milliner, *map(str, arguments), *self.flags]
-        ran = subprocess.run(line, capture_output=True, text=True, env=os.environ | variables)
+        ran = subprocess.run(line, capture_output=True, text=True, check=False, env=os.environ | variables)
         if ran.returncode:
             print(ran.stderr, file=sys.stderr)
         return ran

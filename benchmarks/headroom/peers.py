@@ -67,4 +67,4 @@ def median_ms(call: Callable[[], object], runs: int = 7) -> float:
         call()
         end.record()
     cp.cuda.Device().synchronize()
-    return statistics.median(cp.cuda.get_elapsed_time(*pair) for pair in events)
+    return statistics.median(float(cp.cuda.get_elapsed_time(*pair)) for pair in events)

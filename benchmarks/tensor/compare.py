@@ -70,7 +70,7 @@ def cases() -> list[Case]:
 
     def product(name: str, kernel: str, m: int, n: int, k: int, **changes: Any) -> Case:
         buffers = {"a": (m, k), "b": (k, n), "c": (m, n)}
-        usual = dict(source=KERNELS, flags=f"--global {m},{n} --local 64,64", buffers=buffers, expected=torch.mm, peer=cublas)
+        usual = {"source": KERNELS, "flags": f"--global {m},{n} --local 64,64", "buffers": buffers, "expected": torch.mm, "peer": cublas}
         return Case(f"{name}, {m}x{n}x{k}", kernel=kernel, **usual | changes)
 
     def by_warps(name: str, kernel: str, n: int, **changes: Any) -> Case:
@@ -124,7 +124,8 @@ def main(milliner: str, pattern: str = "") -> None:
         emitted = list(pool.map(lambda case: emit(milliner, case), chosen))
     print(torch.cuda.get_device_name())
     print("| Kernel | Milliner, µs | Peer, µs | Share of the peer's speed | Right |\n|---|---:|---:|---:|---|")
-    if not all([compare(case, *translation) for case, translation in zip(chosen, emitted)]):
+    verdicts = [compare(case, *translation) for case, translation in zip(chosen, emitted)]
+    if not all(verdicts):
         sys.exit("a result is wrong")
 
 
@@ -226,7 +227,7 @@ def median_microseconds(works: list[Work]) -> list[float]:
         graph.replay()
         end.record()
         end.synchronize()
-        return start.elapsed_time(end) * 1000 / LAUNCHES
+        return float(start.elapsed_time(end)) * 1000 / LAUNCHES
 
     graphs = [capture(work) for work in works]
     rounds = [[replay(graph) for graph in graphs] for _ in range(ROUNDS)]

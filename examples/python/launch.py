@@ -58,7 +58,7 @@ def launch(code: str, manifest: Json, items: list[int], **arguments: Any) -> Non
                     outputs.append((array, values[-1], start))
 
     groups, group = grid(manifest["grid"], items)
-    cl.Kernel(program, manifest["symbol"])(queue, [n * size for n, size in zip(groups, group)], group, *values)
+    cl.Kernel(program, manifest["symbol"])(queue, tuple(n * size for n, size in zip(groups, group)), tuple(group), *values)
     if report is not None:
         fault = np.zeros(1, "i4")
         cl.enqueue_copy(queue, fault, report)

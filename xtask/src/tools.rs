@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
-/// NVRTC compiles the golden CUDA with no GPU, and PyOpenCL runs the Python example.
-const PYTHON_PACKAGES: [&str; 3] = ["nvidia-cuda-nvrtc==13.0.88", "numpy>=2,<3", "pyopencl>=2025"];
+/// NVRTC compiles the golden CUDA with no GPU, PyOpenCL runs the Python example, and the last two lint Python.
+const PYTHON_PACKAGES: [&str; 5] =
+    ["nvidia-cuda-nvrtc==13.0.88", "numpy>=2,<3", "pyopencl>=2025", "ruff==0.17.8", "mypy==2.5.0"];
 
 pub(crate) fn folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(".tools")
