@@ -10,10 +10,17 @@ pub(crate) type Terms = SmallVec<[(Value, i64); 4]>;
 const MAX_TERMS: usize = 10;
 
 /// A sum over the integers: nothing in it wraps. Its values are *atoms*, which are not sums themselves.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Affine {
     pub(crate) terms: Terms,
     pub(crate) constant: i64,
+}
+
+// `SmallVec` clones element by element, and the analyses do little else.
+impl Clone for Affine {
+    fn clone(&self) -> Self {
+        self.with_constant(self.constant)
+    }
 }
 
 impl Affine {
@@ -22,7 +29,7 @@ impl Affine {
     }
 
     pub(crate) fn atom(value: Value) -> Self {
-        Self { terms: [(value, 1)].into_iter().collect(), constant: 0 }
+        Self { terms: Terms::from_buf_and_len([(value, 1); 4], 1), constant: 0 }
     }
 
     pub(crate) fn as_constant(&self) -> Option<i64> {
@@ -40,7 +47,7 @@ impl Affine {
     }
 
     pub(crate) fn with_constant(&self, constant: i64) -> Self {
-        Self { terms: self.terms.clone(), constant }
+        Self { terms: Terms::from_slice(&self.terms), constant }
     }
 
     /// `self + factor * other`, unless it outgrows its representation.
@@ -49,7 +56,7 @@ impl Affine {
         let add = |base: i64, addend: i64| {
             base.checked_add(addend.checked_mul(factor)?).filter(|sum| sum.unsigned_abs() < 1 << 61)
         };
-        let mut terms = self.terms.clone();
+        let mut terms = Terms::from_slice(&self.terms);
         for &(atom, addend) in &other.terms {
             match terms.binary_search_by_key(&atom, |term| term.0) {
                 Ok(at) => terms[at].1 = add(terms[at].1, addend)?,

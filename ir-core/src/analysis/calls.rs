@@ -66,7 +66,9 @@ impl Calls {
             effects.tickets |= inner.tickets;
             effects.any |= inner.any || matches!(inst.op, Op::Gpu(GpuOp::Shuffle { .. }) | Op::Tile(_));
             access::for_each_access(&inst.op, &mut |_, access| effects.any |= access.writes);
-            tickets.extend(inst.result.filter(|_| matches!(inst.op, Op::Gpu(GpuOp::Atomic { .. }))));
+            if let Op::Gpu(GpuOp::Atomic { .. }) = inst.op {
+                tickets.extend(inst.result);
+            }
         });
         if let Some(body) = module.functions[id].region().filter(|_| !tickets.is_empty()) {
             body.for_each_use(&mut |value| effects.tickets |= tickets.contains(&value));

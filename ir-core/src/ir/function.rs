@@ -149,6 +149,14 @@ impl Function {
     }
 }
 
+impl Region {
+    /// Takes the instructions out, and leaves room to put as many back.
+    pub fn take_insts(&mut self) -> Vec<Inst> {
+        let room = Vec::with_capacity(self.insts.len());
+        core::mem::replace(&mut self.insts, room)
+    }
+}
+
 impl From<Vec<Inst>> for Region {
     fn from(insts: Vec<Inst>) -> Self {
         Self { insts, result: None }

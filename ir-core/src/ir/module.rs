@@ -158,8 +158,6 @@ variants! {
         GlobalSize "global_size" { axis: Axis },
         /// Made by the host and passed by value, although its type is a pointer.
         TensorMap "tensor_map" { map: TensorMap },
-        /// Global memory in which a kernel records its fault and what it prints.
-        Report "report",
     }
 }
 

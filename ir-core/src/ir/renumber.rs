@@ -98,9 +98,9 @@ impl Function {
             labels: core::mem::take(&mut self.labels),
             ..Function::default()
         };
+        let mut renaming = Renaming { values: HashMap::with_capacity(source.values.len()), ..Renaming::default() };
         let source = Some(&source);
         let (mut params, mut body) = (core::mem::take(&mut self.params), core::mem::take(&mut self.body));
-        let mut renaming = Renaming::default();
         params.iter_mut().for_each(|param| renaming.define(param, source, self));
         match &mut body {
             Body::None => {}

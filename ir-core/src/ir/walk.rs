@@ -17,12 +17,16 @@ impl Op {
     /// The values that the op uses, apart from those used inside its regions.
     pub fn operands(&self) -> SmallVec<[Value; 4]> {
         let mut operands = SmallVec::new();
+        self.for_each_operand(|value| operands.push(value));
+        operands
+    }
+
+    pub fn for_each_operand(&self, mut visitor: impl FnMut(Value)) {
         self.for_each_item(|item| {
             if let Item::Value(value) = item {
-                operands.push(value);
+                visitor(value);
             }
         });
-        operands
     }
 
     pub fn map_operands(&mut self, mut replace: impl FnMut(Value) -> Value) {
@@ -33,12 +37,14 @@ impl Op {
         });
     }
 
+    #[inline]
     pub fn regions(&self) -> SmallVec<[&Region; 4]> {
         let mut regions = SmallVec::new();
         self.for_each_region(&mut |region| regions.push(region));
         regions
     }
 
+    #[inline]
     pub fn regions_mut(&mut self) -> SmallVec<[&mut Region; 4]> {
         let mut regions = SmallVec::new();
         self.for_each_region_mut(&mut |region| regions.push(region));
@@ -46,7 +52,7 @@ impl Op {
     }
 
     #[inline]
-    fn for_each_region<'a>(&'a self, visitor: &mut dyn FnMut(&'a Region)) {
+    pub fn for_each_region<'a>(&'a self, visitor: &mut dyn FnMut(&'a Region)) {
         if self.has_regions() {
             self.for_each_item(|item| {
                 if let Item::Region(region) = item {
@@ -57,7 +63,7 @@ impl Op {
     }
 
     #[inline]
-    fn for_each_region_mut<'a>(&'a mut self, visitor: &mut dyn FnMut(&'a mut Region)) {
+    pub fn for_each_region_mut<'a>(&'a mut self, visitor: &mut dyn FnMut(&'a mut Region)) {
         if self.has_regions() {
             self.for_each_item_mut(|item| {
                 if let ItemMut::Region(region) = item {

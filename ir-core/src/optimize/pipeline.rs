@@ -31,13 +31,13 @@ impl<'a> Pipeline<'a> {
 
     pub(super) fn run(mut self) -> Result<Vec<Remark>, Diagnostic> {
         let Options { level, checked, float, .. } = self.options;
+        if !checked {
+            self.on_functions("uncheck", scalar::remove_all_checks);
+        }
         self.on_functions("narrow", |function| {
             scalar::narrow(function, float);
             scalar::remove_dead_code(function);
         });
-        if !checked {
-            self.on_functions("uncheck", scalar::remove_all_checks);
-        }
         let has_facts = self.module.kernels.values().any(|kernel| kernel.facts.is_some());
         for kernel in self.module.kernels.ids() {
             if tile::uses_tiles(self.module, self.module.kernels[kernel].function) {

@@ -16,6 +16,7 @@ pub(super) fn rewrite_region(
 ) {
     region.for_each_region_mut(&mut |region| {
         let mut builder = Builder::new(function, Default::default());
+        builder.insts.reserve(region.insts.len());
         for inst in core::mem::take(&mut region.insts) {
             builder.loc = inst.loc;
             rewrite(&mut builder, inst);

@@ -8,7 +8,7 @@ pub(crate) mod report;
 
 pub use report::{Printed, RecordedFault, Report, ReportLayout, Site, SiteKind};
 
-use crate::analysis::is_barrier;
+use crate::analysis::{is_barrier, is_check, is_loop};
 use crate::ir::{Check, CoreOp, Function, GpuOp, Inst, Module, Op, Region, Scalar};
 
 /// How a kernel's barriers are printed.
@@ -49,18 +49,13 @@ pub(crate) fn may_miss_its_barriers(body: &Region) -> bool {
 /// Whether more than the counts of loops decides which barriers a group reaches.
 pub(crate) fn has_conditional_barriers(body: &Region) -> bool {
     let mut jumps = |inst: &Inst| matches!(inst.op, Op::Core(CoreOp::Break { .. } | CoreOp::Continue { .. }));
-    body.any(&mut |inst| {
-        let is_loop = matches!(inst.op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. }));
-        !is_barrier(inst) && inst.any(&mut is_barrier) && (!is_loop || inst.any(&mut jumps))
-    })
+    body.any(&mut |inst| !is_barrier(inst) && inst.any(&mut is_barrier) && (!is_loop(inst) || inst.any(&mut jumps)))
 }
 
 /// Whether a barrier can follow a check. `has_checked` says that one came before the region, in the order of the text.
 fn faults_before_barrier(region: &Region, has_checked: &mut bool) -> bool {
-    let is_check = |inst: &Inst| matches!(inst.op, Op::Gpu(GpuOp::Check { .. }));
     region.insts.iter().any(|inst| {
-        let is_loop = matches!(inst.op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. }));
-        *has_checked |= is_check(inst) || is_loop && inst.any(&mut { is_check });
+        *has_checked |= is_check(inst) || is_loop(inst) && inst.any(&mut is_check);
         *has_checked && is_barrier(inst)
             || inst.op.regions().into_iter().any(|inner| faults_before_barrier(inner, has_checked))
     })

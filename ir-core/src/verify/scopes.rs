@@ -95,7 +95,9 @@ impl Scopes<'_> {
             let entered = require(!inst.op.leaves() || index + 1 == insts.len(), "nothing follows an op that leaves");
             let entered = entered.and_then(|()| self.enter(inst));
             self.blame(Some(inst), entered)?;
-            self.regions(inst)?;
+            if !inst.op.regions().is_empty() {
+                self.regions(inst)?;
+            }
             let left = inst.result.map_or(Ok(()), |result| self.define(result));
             self.blame(
                 Some(inst),

@@ -135,11 +135,13 @@ impl<'m> Numbers<'m> {
 
     fn walk(&mut self, function: &Function, region: &Region, visitor: &mut dyn FnMut(&Self, &Inst)) {
         for inst in &region.insts {
-            for (position, inner) in inst.op.regions().into_iter().enumerate() {
+            let mut position = 0;
+            inst.op.for_each_region(&mut |inner| {
                 let scope = self.enter(function, &inst.op, position);
                 self.walk(function, inner, visitor);
                 self.leave(scope);
-            }
+                position += 1;
+            });
             self.define(function, inst);
             visitor(self, inst);
         }

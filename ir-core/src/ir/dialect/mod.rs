@@ -43,6 +43,7 @@ macro_rules! dialects {
                 Err(reader.expected("an op"))
             }
 
+            #[inline]
             fn has_regions(&self) -> bool {
                 match self {
                     $(Op::$variant(op) => op.has_regions()),*

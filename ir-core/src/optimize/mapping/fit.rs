@@ -98,6 +98,9 @@ fn program_id(
 
 /// Without a launch to go by, the requested size is a parameter of every kernel that has no barrier.
 fn fit_any_launch(module: &mut Module) {
+    if module.kernels.values().all(|kernel| kernel.has_barrier) {
+        return;
+    }
     let order = module.callers_first();
     let read = reachable_axes(module, &order, |inst| match inst.op {
         Op::Gpu(GpuOp::Id { axis, .. }) => [0, 1, 2].map(|other| other == axis as usize),
@@ -160,7 +163,7 @@ fn pass_sizes(function: &mut Function, own: [bool; 3], sized: &Table<FuncId, [bo
     let params: Vec<_> = params.collect();
     function.edit_body(|function, body| {
         body.for_each_region_mut(&mut |region| {
-            for mut inst in core::mem::take(&mut region.insts) {
+            for mut inst in region.take_insts() {
                 if let Op::Core(CoreOp::Call { callee, args }) = &mut inst.op {
                     let mut builder = Builder::new(function, inst.loc);
                     args.extend(chosen(sized[*callee]).map(|axis| builder.id(IdKind::GlobalSize, axis)));
@@ -207,8 +210,6 @@ fn stop_surplus(function: &mut Function, axes: &[Axis]) {
 fn own_guards(body: &Region) -> [bool; 3] {
     let mut guarded = [false; 3];
     let mut acting = body.insts.iter().filter(|inst| effect(&inst.op) != Effect::None && !inst.op.leaves());
-    let mut definitions = HashMap::new();
-    body.walk(&mut |inst| definitions.extend(inst.result.map(|result| (result, &inst.op))));
     let mut tests = match acting.next_back().map(|inst| &inst.op) {
         Some(Op::Core(CoreOp::If { test, otherwise, .. })) if otherwise.insts.is_empty() => Vec::from([*test]),
         _ => return guarded,
@@ -217,6 +218,8 @@ fn own_guards(body: &Region) -> [bool; 3] {
     if acting.any(|inst| inst.any(&mut |inner| !is_pure(inner))) {
         return guarded;
     }
+    let mut definitions = HashMap::new();
+    body.walk(&mut |inst| definitions.extend(inst.result.map(|result| (result, &inst.op))));
     let op = |value: Option<Value>| definitions.get(&value?).copied();
     while let Some(test) = tests.pop() {
         match op(Some(test)) {

@@ -12,7 +12,10 @@ pub(crate) fn replace_ids(
 ) {
     let mut replacements = HashMap::new();
     region.for_each_region_mut(&mut |region| {
-        for inst in core::mem::take(&mut region.insts) {
+        if !region.insts.iter().any(|inst| matches!(inst.op, Op::Gpu(GpuOp::Id { .. }))) {
+            return;
+        }
+        for inst in region.take_insts() {
             let mut builder = Builder::new(function, inst.loc);
             if let (Op::Gpu(GpuOp::Id { kind, axis }), Some(old)) = (&inst.op, inst.result)
                 && let Some(new) = replace(&mut builder, *kind, *axis)
@@ -27,7 +30,9 @@ pub(crate) fn replace_ids(
             }
         }
     });
-    region.map_uses(&mut |value| replacements.get(&value).copied().unwrap_or(value));
+    if !replacements.is_empty() {
+        region.map_uses(&mut |value| replacements.get(&value).copied().unwrap_or(value));
+    }
 }
 
 /// Makes each check name its work-item, before the ids of threads stop being those of work-items.

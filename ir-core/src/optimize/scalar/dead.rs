@@ -38,15 +38,21 @@ impl Sweep<'_> {
     fn region(&mut self, region: &mut Region) {
         region.result.into_iter().for_each(|result| self.used[result] = true);
         let mut overwritten = HashSet::new();
-        let mut kept = Vec::with_capacity(region.insts.len());
-        while let Some(mut inst) = region.insts.pop() {
-            if self.keeps(&mut inst, &mut overwritten) {
-                inst.op.operands().into_iter().for_each(|operand| self.used[operand] = true);
-                kept.push(inst);
+        let mut dropped = Vec::new();
+        for (index, inst) in region.insts.iter_mut().enumerate().rev() {
+            if self.keeps(inst, &mut overwritten) {
+                inst.op.for_each_operand(|operand| self.used[operand] = true);
+            } else {
+                dropped.push(index);
             }
         }
-        kept.reverse();
-        region.insts = kept;
+        if !dropped.is_empty() {
+            let mut indices = 0..;
+            region.insts.retain(|_| {
+                let index = indices.next();
+                dropped.pop_if(|next| Some(*next) == index).is_none()
+            });
+        }
     }
 
     /// `overwritten` holds the variables that are written after `inst` before anything could read them.
@@ -57,10 +63,11 @@ impl Sweep<'_> {
             inst.result = None;
             inst.op.regions_mut().into_iter().for_each(|arm| arm.result = None);
         }
-        for region in inst.op.regions_mut().into_iter().rev() {
+        // A region's values are its own, so the order among them does not matter.
+        inst.op.for_each_region_mut(&mut |region| {
             self.region(region);
             has_contents |= !region.insts.is_empty();
-        }
+        });
         if has_contents {
             overwritten.clear();
         }

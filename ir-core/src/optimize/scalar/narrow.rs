@@ -12,12 +12,14 @@ enum Double {
 }
 
 pub(crate) fn narrow(function: &mut Function, float: FloatMode) {
-    function.edit_body(|function, body| narrow_region(function, body, float, &mut HashMap::new()));
+    if function.values.values().any(|slot| slot.ty == Type::DOUBLE) {
+        function.edit_body(|function, body| narrow_region(function, body, float, &mut HashMap::new()));
+    }
 }
 
 fn narrow_region(function: &mut Function, region: &mut Region, float: FloatMode, doubles: &mut HashMap<Value, Double>) {
-    for mut inst in core::mem::take(&mut region.insts) {
-        inst.op.regions_mut().into_iter().for_each(|inner| narrow_region(function, inner, float, doubles));
+    for mut inst in region.take_insts() {
+        inst.op.for_each_region_mut(&mut |inner| narrow_region(function, inner, float, doubles));
         let ty = inst.result.map(|result| function.type_of(result));
         let is_narrow = |arg: &Value| matches!(doubles.get(arg), Some(Double::Widened(_) | Double::Constant(_)));
         let double = match (&inst.op, ty) {
@@ -35,7 +37,9 @@ fn narrow_region(function: &mut Function, region: &mut Region, float: FloatMode,
             }
             _ => None,
         };
-        doubles.extend(inst.result.zip(double));
+        if let Some((result, double)) = inst.result.zip(double) {
+            doubles.insert(result, double);
+        }
         if let (Op::Java(JavaOp::Convert { value }), Some(Type::FLOAT)) = (&inst.op, ty)
             && let Some(Double::Function(op, args)) = doubles.get(value)
         {

@@ -66,6 +66,7 @@ pub(crate) fn prove(module: &mut Module, trust_subscripts: bool) {
             mark_aligned(function, &numbers);
         }
         remove_checks(function, &needless);
+        super::remove_dead_code(function);
         let subscripts = trust_subscripts.then(|| subscripts(function));
         mark_plain(function, &|value| numbers.is_plain(value) || subscripts.as_ref().is_some_and(|only| only[value]));
     }
@@ -106,6 +107,9 @@ pub(crate) fn remove_all_checks(function: &mut Function) {
 
 /// `checks` maps the result of each to its operand.
 fn remove_checks(function: &mut Function, checks: &HashMap<Value, Value>) {
+    if checks.is_empty() {
+        return;
+    }
     function.edit_body(|_, body| {
         body.for_each_region_mut(&mut |region| {
             region.insts.retain(|inst| !inst.result.is_some_and(|result| checks.contains_key(&result)))
@@ -114,7 +118,6 @@ fn remove_checks(function: &mut Function, checks: &HashMap<Value, Value>) {
             core::iter::successors(Some(value), |value| checks.get(value).copied()).last().unwrap_or(value)
         });
     });
-    super::remove_dead_code(function);
 }
 
 /// Unchecks the barriers of a kernel that a whole group is sure to reach together.
@@ -174,11 +177,9 @@ fn subscripts(function: &Function) -> Table<Value, bool> {
     let mut insts = Vec::new();
     function.walk(&mut |inst| insts.push(inst));
     let mut other_use = function.values.side(false);
-    insts
-        .iter()
-        .flat_map(|inst| inst.op.regions())
-        .filter_map(|region| region.result)
-        .for_each(|value| other_use[value] = true);
+    for inst in &insts {
+        inst.op.for_each_region(&mut |region| region.result.into_iter().for_each(|value| other_use[value] = true));
+    }
     let mut only = function.values.side(false);
     for inst in insts.into_iter().rev() {
         let subscript = inst.result.filter(|&result| !other_use[result] && function.type_of(result).is_integer());
@@ -189,9 +190,7 @@ fn subscripts(function: &Function) -> Table<Value, bool> {
             (Op::Java(JavaOp::Convert { .. }), Some(result)) if function.type_of(result) == Type::LONG => {}
             (Op::Gpu(GpuOp::Load { .. } | GpuOp::Offset { .. }), _) => {}
             (Op::Gpu(GpuOp::Store { value, .. } | GpuOp::Atomic { value, .. }), _) => other_use[*value] = true,
-            _ => {
-                inst.op.operands().into_iter().for_each(|operand| other_use[operand] = true);
-            }
+            _ => inst.op.for_each_operand(|operand| other_use[operand] = true),
         }
     }
     only
