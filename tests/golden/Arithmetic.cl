@@ -28,6 +28,16 @@ static float float_max(float a, float b) {
     return a == b ? as_float(as_int(a) & as_int(b)) : a != a || a > b ? a : b;
 }
 
+// NVIDIA's assembler drops a plain negation that it folds into a three-way min or max.
+static int int_neg(int x) {
+#ifdef __NV_CL_C_VERSION
+    asm("{ not.b32 %0, %0; add.s32 %0, %0, 1; }" : "+r"(x));
+    return x;
+#else
+    return -(uint)x;
+#endif
+}
+
 static int float_to_int(float x) {
     return x != x ? 0 : x >= 0x1p31f ? INT_MAX : x <= -0x1p31f ? INT_MIN : (int)x;
 }
@@ -78,8 +88,7 @@ __kernel void integers(__global S32Array *out, int a, int b, char small, long wi
 __kernel void least(__global S32Array *data, int gsx) {
     int i = get_global_id(0);
     if (i >= gsx) return;
-    int t = min(min((int)-(uint)data->array[i], (int)(0u - data->array[i + 1])), (int)(data->array[i + 2] * (uint)-1));
-    data->array[i] = t;
+    data->array[i] = min(min(int_neg(data->array[i]), int_neg(data->array[i + 1])), int_neg(data->array[i + 2]));
 }
 
 // Arithmetic#reals

@@ -40,6 +40,12 @@ static __device__ int float_to_int(float x) {
     return whole;
 }
 
+// From sm_90 on, ptxas 13 drops a plain negation that it folds into a three-way min or max.
+static __device__ int int_neg(int x) {
+    asm("{ not.b32 %0, %0; add.s32 %0, %0, 1; }" : "+r"(x));
+    return x;
+}
+
 static __device__ int int_bit_count(int x) {
     return __popc(x);
 }
@@ -87,8 +93,7 @@ extern "C" __global__ void integers(S32Array *out, int a, int b, signed char sma
 extern "C" __global__ void least(S32Array *data, int gsx) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= gsx) return;
-    int t = min(min((int)-(unsigned)data->array[i], (int)(0u - data->array[i + 1])), (int)(data->array[i + 2] * (unsigned)-1));
-    data->array[i] = t;
+    data->array[i] = min(min(int_neg(data->array[i]), int_neg(data->array[i + 1])), int_neg(data->array[i + 2]));
 }
 
 // Arithmetic#reals

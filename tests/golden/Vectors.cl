@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     char pad[124];
     int length;
-    float array[1] __attribute__((aligned(16)));
+    float array[268435456] __attribute__((aligned(16)));
 } Floats;
 
 // Vectors#vectors, for 2 x 1 x 1 groups of 128 x 1 x 1

@@ -1,11 +1,9 @@
 //! C expressions as text that knows its precedence, and which of its casts C would supply by itself.
 
 use crate::ir::Const;
-use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
+use alloc::rc::Rc;
 use core::fmt;
+use ecow::{EcoString, eco_format};
 
 /// C's levels of precedence, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,11 +26,11 @@ pub(super) enum Level {
 /// Its text has the C type of the value that it stands for, up to C's promotion of narrow integers.
 #[derive(Clone, Debug)]
 pub(super) struct Expr {
-    pub text: String,
+    pub text: EcoString,
     pub level: Level,
     pub form: Form,
     /// How to write it as a compound assignment.
-    pub update: Option<Box<Update>>,
+    pub update: Option<Rc<Update>>,
 }
 
 /// What lies under an expression's outermost operator, where some contexts can do without that operator.
@@ -41,39 +39,39 @@ pub(super) enum Form {
     Opaque,
     Constant(Const),
     /// A cast to `int` that C's promotions make by themselves.
-    Promoted(Box<Expr>),
+    Promoted(Rc<Expr>),
     /// A cast that C makes in an assignment, and beside an operand that has the wider type.
-    Widened(Box<Expr>),
+    Widened(Rc<Expr>),
     /// A cast back from the unsigned type in which the arithmetic wraps.
-    Unsigned(Box<Expr>),
+    Unsigned(Rc<Expr>),
     /// A cast of an id, which has an unsigned type of the target's choice.
-    Id(Box<Expr>),
+    Id(Rc<Expr>),
     /// The address of this place.
-    Address(Box<Expr>),
+    Address(Rc<Expr>),
     /// A test whose negation is this.
-    Opposite(Box<Expr>),
+    Opposite(Rc<Expr>),
 }
 
 /// `target operator= operand`.
 #[derive(Clone, Debug)]
 pub(super) struct Update {
-    pub target: String,
+    pub target: EcoString,
     pub operator: &'static str,
-    pub operand: String,
+    pub operand: EcoString,
 }
 
 impl Expr {
-    pub(super) fn new(text: String, level: Level) -> Self {
-        Self { text, level, form: Form::Opaque, update: None }
+    pub(super) fn new(text: impl Into<EcoString>, level: Level) -> Self {
+        Self { text: text.into(), level, form: Form::Opaque, update: None }
     }
 
     /// A name, or anything else that binds as tightly.
-    pub(super) fn name(text: impl Into<String>) -> Self {
-        Self::new(text.into(), Level::Postfix)
+    pub(super) fn name(text: impl Into<EcoString>) -> Self {
+        Self::new(text, Level::Postfix)
     }
 
     pub(super) fn call(function: &str, args: &[Expr]) -> Self {
-        Self::name(format!("{function}({})", list(args)))
+        Self::name(concat(&[function, "(", &list(args), ")"]))
     }
 
     pub(super) fn binary(lhs: &Expr, operator: &'static str, rhs: &Expr) -> Self {
@@ -91,54 +89,54 @@ impl Expr {
         let is_logical = matches!(level, Level::AndThen | Level::OrElse);
         let right = match rhs.level == level {
             true if is_logical => rhs.text.clone(),
-            true => format!("({rhs})"),
+            true => rhs.parenthesised(),
             false => rhs.within(clarified(rhs)),
         };
-        Self::new(format!("{left} {operator} {right}"), level)
+        Self::new(concat(&[&left, " ", operator, " ", &right]), level)
     }
 
     pub(super) fn conditional(test: &Expr, then: &Expr, otherwise: &Expr) -> Self {
-        let text = format!("{} ? {} : {otherwise}", test.within(Level::OrElse), then.within(Level::OrElse));
+        let text = concat(&[&test.within(Level::OrElse), " ? ", &then.within(Level::OrElse), " : ", &otherwise.text]);
         Self::new(text, Level::Conditional)
     }
 
     pub(super) fn prefixed(&self, operator: &str) -> Self {
         let would_merge = operator == "-" && self.text.starts_with('-');
         let operand = self.within(if would_merge { Level::Postfix } else { Level::Prefix });
-        Self::new(format!("{operator}{operand}"), Level::Prefix)
+        Self::new(concat(&[operator, &operand]), Level::Prefix)
     }
 
     pub(super) fn suffixed(&self, suffix: &str) -> Self {
-        Self::name(self.within(Level::Postfix) + suffix)
+        Self::name(concat(&[&self.within(Level::Postfix), suffix]))
     }
 
     pub(super) fn cast(&self, ty: &str) -> Self {
-        self.prefixed(&format!("({ty})"))
+        self.prefixed(&concat(&["(", ty, ")"]))
     }
 
     /// A cast that `form` says when to leave out.
-    pub(super) fn soft_cast(self, ty: &str, form: fn(Box<Expr>) -> Form) -> Self {
+    pub(super) fn soft_cast(self, ty: &str, form: fn(Rc<Expr>) -> Form) -> Self {
         let cast = self.cast(ty);
-        Self { form: form(Box::new(self)), ..cast }
+        Self { form: form(Rc::new(self)), ..cast }
     }
 
     pub(super) fn address(self) -> Self {
         let address = self.prefixed("&");
-        Self { form: Form::Address(Box::new(self)), ..address }
+        Self { form: Form::Address(Rc::new(self)), ..address }
     }
 
     /// What a pointer points at.
     pub(super) fn pointee(self) -> Self {
         match self.form {
-            Form::Address(place) => *place,
+            Form::Address(place) => Rc::unwrap_or_clone(place),
             _ => self.prefixed("*"),
         }
     }
 
     pub(super) fn member(&self, name: &str) -> Self {
         match &self.form {
-            Form::Address(place) => place.suffixed(&format!(".{name}")),
-            _ => self.suffixed(&format!("->{name}")),
+            Form::Address(place) => place.suffixed(&concat(&[".", name])),
+            _ => self.suffixed(&concat(&["->", name])),
         }
     }
 
@@ -146,18 +144,22 @@ impl Expr {
     pub(super) fn element(&self, index: &Expr) -> Self {
         match (&self.form, index.integer()) {
             (Form::Address(place), Some(0)) => (**place).clone(),
-            (_, Some(index)) => self.suffixed(&format!("[{index}]")),
+            (_, Some(index)) => self.subscripted(&eco_format!("{index}")),
             (_, None) => match index.unwidened() {
-                Expr { form: Form::Id(id), .. } => self.suffixed(&format!("[{id}]")),
-                index => self.suffixed(&format!("[{index}]")),
+                Expr { form: Form::Id(id), .. } => self.subscripted(&id.text),
+                index => self.subscripted(&index.text),
             },
         }
+    }
+
+    fn subscripted(&self, index: &str) -> Self {
+        Self::name(concat(&[&self.within(Level::Postfix), "[", index, "]"]))
     }
 
     pub(super) fn negated(&self) -> Self {
         match &self.form {
             Form::Opposite(opposite) => (**opposite).clone(),
-            _ => Self { form: Form::Opposite(Box::new(self.clone())), ..self.prefixed("!") },
+            _ => Self { form: Form::Opposite(Rc::new(self.clone())), ..self.prefixed("!") },
         }
     }
 
@@ -194,19 +196,23 @@ impl Expr {
     }
 
     /// The statement that stores `value` in this place.
-    pub(super) fn assignment(&self, value: &Expr) -> String {
+    pub(super) fn assignment(&self, value: &Expr) -> EcoString {
         match value.update.as_deref().filter(|update| update.target == self.text) {
             Some(Update { operator: sign @ ("+" | "-"), operand, .. }) if operand == "1" => {
                 self.suffixed(&sign.repeat(2)).text
             }
-            Some(Update { operator, operand, .. }) => format!("{self} {operator}= {operand}"),
-            None => format!("{self} = {}", value.assigned()),
+            Some(Update { operator, operand, .. }) => concat(&[&self.text, " ", operator, "= ", operand]),
+            None => concat(&[&self.text, " = ", &value.assigned().text]),
         }
     }
 
     /// The text, in parentheses if it binds more loosely than `level`.
-    fn within(&self, level: Level) -> String {
-        if self.level < level { format!("({self})") } else { self.text.clone() }
+    fn within(&self, level: Level) -> EcoString {
+        if self.level < level { self.parenthesised() } else { self.text.clone() }
+    }
+
+    fn parenthesised(&self) -> EcoString {
+        concat(&["(", &self.text, ")"])
     }
 }
 
@@ -216,8 +222,16 @@ impl fmt::Display for Expr {
     }
 }
 
-pub(super) fn list(items: &[Expr]) -> String {
-    items.iter().map(|item| item.text.as_str()).collect::<Vec<_>>().join(", ")
+pub(super) fn list(items: &[Expr]) -> EcoString {
+    let Some((first, rest)) = items.split_first() else { return EcoString::new() };
+    rest.iter().fold(first.text.clone(), |list, item| list + ", " + item.text.as_str())
+}
+
+/// Most of the printer's text is made here, at a fraction of the cost of `format!`.
+pub(super) fn concat(parts: &[&str]) -> EcoString {
+    let mut text = EcoString::with_capacity(parts.iter().map(|part| part.len()).sum());
+    parts.iter().for_each(|part| text.push_str(part));
+    text
 }
 
 fn level_of(operator: &str) -> Level {

@@ -23,9 +23,11 @@ use crate::verify::verify;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use ecow::EcoString;
 use kernel::Entry;
 use manifest::KernelManifest;
 use names::Namer;
+use prelude::Prelude;
 use statement::Page;
 use types::Types;
 
@@ -64,14 +66,16 @@ struct Unit<'a> {
     is_for_opencl_on_cpu: bool,
     /// Whether an `int` is negated by the helper `int_neg`, which says why.
     hides_negation: bool,
+    divides_in_double: bool,
     /// The C names of the functions that are called.
-    functions: Table<FuncId, String>,
+    functions: Table<FuncId, EcoString>,
 }
 
 /// The C for every kernel of `module`, and for what they call.
 pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
     let module = &*verify(module)?;
-    let mut namer = Namer::new(prelude::names());
+    let prelude = Prelude::new();
+    let mut namer = Namer::new(prelude.names());
     let symbols: Vec<_> =
         module.kernels.values().map(|kernel| namer.kernel(&module.functions[kernel.function].name)).collect();
     let accesses = Accesses::of(module);
@@ -86,7 +90,7 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
         .kernels
         .iter()
         .any(|(id, kernel)| calls.effects[kernel.function].tickets && accesses.rereads(module, id));
-    let mut functions = module.functions.side(String::new());
+    let mut functions = module.functions.side(EcoString::new());
     for &id in &calls.called {
         functions[id] = namer.global(&module.functions[id].name);
     }
@@ -98,6 +102,10 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
     };
     let shows_alignment = device.is_some() || vector_bytes > 1 || module.functions.values().any(has_tile_ops);
     let is_for_opencl_on_cpu = target == Target::OpenCl && device.is_some_and(|device| !device.is_gpu);
+    let divides_in_double = target == Target::OpenCl
+        && module.float != FloatMode::Fast
+        && device.is_some_and(|device| device.divides_in_double);
+    let divides = || !divides_in_double && module.functions.values().any(divides_floats);
     let unit = Unit {
         module,
         target,
@@ -108,8 +116,9 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
         vector_bytes,
         shows_alignment,
         is_for_opencl_on_cpu,
-        compiler_options: target.compiler_options(module.float, module.functions.values().any(divides_floats)),
-        hides_negation: device.is_some_and(|device| device.is_gpu && device.cuda_arch.is_none_or(|arch| arch >= 90)),
+        compiler_options: target.compiler_options(module.float, divides),
+        divides_in_double,
+        hides_negation: device.is_none_or(|device| device.is_gpu && device.cuda_arch.is_none_or(|arch| arch >= 90)),
         functions,
     };
 
@@ -120,7 +129,7 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
         body.statements(0, &[function::print(&unit, &mut namer, id, None)?.definition]);
     }
     for (id, symbol) in module.kernels.ids().zip(symbols) {
-        let entry = Entry::new(&unit, id, symbol);
+        let entry = Entry::new(&unit, id, symbol.into());
         let printed = function::print(&unit, &mut namer, entry.kernel.function, Some(&entry))?;
         body.write(&format!("\n// {}", entry.summary()));
         body.statements(0, &[printed.definition]);
@@ -132,7 +141,7 @@ pub fn emit(module: &Module, target: Target) -> Result<Emitted, Diagnostic> {
     page.write(&header(&unit, &emitted));
     let mut generated = unit.types.definitions;
     generated.extend(tensor::definitions(&body.text));
-    for definition in prelude::needed(target, &generated, &body.text) {
+    for definition in prelude.needed(target, &generated, &body.text) {
         page.write("");
         page.write(&definition);
     }

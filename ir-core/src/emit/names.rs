@@ -1,8 +1,8 @@
 //! Turns Java names into C names. A name is respelled only when a target, or another name in scope, forces it.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use ecow::{EcoString, eco_format};
 use hashbrown::{HashMap, HashSet};
 
 /// What no name may be: keywords, types, macros, and what the printer itself calls.
@@ -21,15 +21,15 @@ pub(super) struct Namer {
     keywords: Words,
     library: Words,
     /// The names at file scope and in the open scopes of the current function. Nothing is ever shadowed.
-    taken: HashSet<String>,
-    kernels: HashSet<String>,
+    taken: HashSet<EcoString>,
+    kernels: HashSet<EcoString>,
     /// The user's names in the open scopes, which later scopes may take again.
-    scoped: Vec<String>,
+    scoped: Vec<EcoString>,
     /// The names that last to the end of the current function.
-    lasting: Vec<String>,
+    lasting: Vec<EcoString>,
     /// The Java names of the current function, which invented names avoid.
-    wanted: HashSet<String>,
-    numbers: HashMap<String, u32>,
+    wanted: HashSet<EcoString>,
+    numbers: HashMap<EcoString, u32>,
 }
 
 /// Where a scope starts.
@@ -38,14 +38,20 @@ pub(super) struct Scope(usize);
 
 impl Words {
     fn new(list: &'static str) -> Self {
-        let words = list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-        let starts = words.clone().filter_map(|word| word.strip_suffix('*')).collect();
-        Self { whole: words.collect(), starts }
+        let mut words = Self { whole: HashSet::with_capacity(list.len() / 4), starts: Vec::new() };
+        for word in list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_ascii_whitespace) {
+            match word.strip_suffix('*') {
+                Some(start) => words.starts.push(start),
+                None => _ = words.whole.insert(word),
+            }
+        }
+        words
     }
 
     /// No reserved name ends in `_`, which is why respelling adds one.
     fn contains(&self, name: &str) -> bool {
-        self.whole.contains(name) || !name.ends_with('_') && self.starts.iter().any(|start| name.starts_with(start))
+        let begins = |start: &&str| start.as_bytes().first() == name.as_bytes().first() && name.starts_with(start);
+        self.whole.contains(name) || !name.ends_with('_') && self.starts.iter().any(begins)
     }
 }
 
@@ -66,14 +72,14 @@ impl Namer {
     }
 
     /// A kernel's symbol. Nothing calls a kernel, so local names may hide it.
-    pub(super) fn kernel(&mut self, java: &str) -> String {
+    pub(super) fn kernel(&mut self, java: &str) -> EcoString {
         let name = self.at_file_scope(java);
         self.kernels.insert(name.clone());
         name
     }
 
     /// The name of a type or a function.
-    pub(super) fn global(&mut self, java: &str) -> String {
+    pub(super) fn global(&mut self, java: &str) -> EcoString {
         let name = self.at_file_scope(java);
         self.taken.insert(name.clone());
         name
@@ -85,12 +91,12 @@ impl Namer {
         for name in self.lasting.drain(..) {
             self.taken.remove(&name);
         }
-        self.wanted = wanted.map(String::from).collect();
+        self.wanted = wanted.map(EcoString::from).collect();
         self.numbers = HashMap::new();
     }
 
     /// A user's name, until its scope closes.
-    pub(super) fn local(&mut self, java: &str) -> String {
+    pub(super) fn local(&mut self, java: &str) -> EcoString {
         let name = self.fresh(java, &|_, _| false);
         self.taken.insert(name.clone());
         self.scoped.push(name.clone());
@@ -98,14 +104,14 @@ impl Namer {
     }
 
     /// A user's name, until the function ends.
-    pub(super) fn lasting(&mut self, java: &str) -> String {
+    pub(super) fn lasting(&mut self, java: &str) -> EcoString {
         let name = self.local(java);
         self.lasting.extend(self.scoped.pop());
         name
     }
 
     /// A name that the Java does not have, until the function ends.
-    pub(super) fn invent(&mut self, hint: &str) -> String {
+    pub(super) fn invent(&mut self, hint: &str) -> EcoString {
         let name = self.fresh(hint, &|namer, name| namer.wanted.contains(name));
         self.taken.insert(name.clone());
         self.lasting.push(name.clone());
@@ -122,7 +128,7 @@ impl Namer {
         }
     }
 
-    fn at_file_scope(&mut self, java: &str) -> String {
+    fn at_file_scope(&mut self, java: &str) -> EcoString {
         let mut stem = identifier(java);
         if self.is_in_library(&stem) {
             stem.push('_');
@@ -135,7 +141,7 @@ impl Namer {
             || name.strip_suffix(['f', 'l']).is_some_and(|plain| self.library.whole.contains(plain))
     }
 
-    fn fresh(&mut self, java: &str, clashes: &dyn Fn(&Self, &str) -> bool) -> String {
+    fn fresh(&mut self, java: &str, clashes: &dyn Fn(&Self, &str) -> bool) -> EcoString {
         let is_free = |namer: &Self, name: &str| !namer.taken.contains(name) && !clashes(namer, name);
         let mut stem = identifier(java);
         if self.is_reserved(&stem) {
@@ -148,9 +154,9 @@ impl Namer {
             stem.push('_');
         }
         loop {
-            let number = self.numbers.entry_ref(&stem).or_insert(1);
+            let number = self.numbers.entry(stem.clone()).or_insert(1);
             *number += 1;
-            let mut name = format!("{stem}{number}");
+            let mut name = eco_format!("{stem}{number}");
             if self.is_reserved(&name) || self.library.contains(&name) {
                 name.push('_');
             }
@@ -172,17 +178,17 @@ impl Namer {
 }
 
 /// ASCII letters, digits and `_`, starting with a letter: C keeps names that start with `_` for itself.
-fn identifier(java: &str) -> String {
-    let mut name = String::new();
+fn identifier(java: &str) -> EcoString {
+    let mut name = EcoString::new();
     for character in java.chars() {
         match character {
             'a'..='z' | 'A'..='Z' | '0'..='9' => name.push(character),
             _ if character.is_ascii() => name.push('_'),
-            _ => name += &format!("u{:04x}", u32::from(character)),
+            _ => name.push_str(&eco_format!("u{:04x}", u32::from(character))),
         }
     }
     if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
-        name.insert(0, 'j');
+        return eco_format!("j{name}");
     }
     name
 }

@@ -7,80 +7,119 @@ use crate::ir::Scalar;
 use crate::safety::report;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use ecow::EcoString;
 use hashbrown::HashSet;
 
-const CUDA: &str = include_str!("prelude/cuda.h");
-const TENSOR: &str = include_str!("prelude/tensor.h");
-const QUOTIENTS: &str = include_str!("prelude/quotients.h");
-const OPENCL: &str = include_str!("prelude/opencl.h");
-const COMMON: &str = include_str!("prelude/common.h");
+/// Each file, and the only target that it serves, if it does not serve both.
+const FILES: [(&str, Option<Target>); 5] = [
+    (include_str!("prelude/cuda.h"), Some(Target::Cuda)),
+    (include_str!("prelude/tensor.h"), Some(Target::Cuda)),
+    (include_str!("prelude/opencl.h"), Some(Target::OpenCl)),
+    (include_str!("prelude/quotients.h"), None),
+    (include_str!("prelude/common.h"), None),
+];
 
+/// A definition that the printer makes up, such as a struct's.
 pub(super) struct Definition {
-    pub name: String,
+    pub name: EcoString,
     pub text: String,
 }
 
-/// The helpers' names on every target.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    [CUDA, TENSOR, QUOTIENTS, OPENCL, COMMON].into_iter().flat_map(paragraphs).map(|(name, _)| name)
+pub(super) struct Prelude {
+    helpers: Vec<Helper>,
 }
 
-/// The text of the helpers, and then of the `types`, that `code` needs.
-pub(super) fn needed(target: Target, types: &[Definition], code: &str) -> Vec<String> {
-    let own: &[_] = match target {
-        Target::Cuda => &[CUDA, TENSOR, QUOTIENTS, COMMON],
-        Target::OpenCl => &[OPENCL, QUOTIENTS, COMMON],
-    };
-    let mut all: Vec<(&str, &str)> = own.iter().copied().flat_map(paragraphs).collect();
-    all.extend(types.iter().map(|ty| (ty.name.as_str(), ty.text.as_str())));
-    let mut named: HashSet<&str> = identifiers(code).collect();
-    let mut needed = Vec::new();
-    for (name, text) in all.into_iter().rev() {
-        if named.contains(name) {
-            named.extend(identifiers(text));
-            needed.push(expand(target, text));
-        }
+struct Helper {
+    name: &'static str,
+    text: &'static str,
+    target: Option<Target>,
+}
+
+impl Prelude {
+    pub(super) fn new() -> Self {
+        let helpers = FILES.into_iter().flat_map(|(file, target)| {
+            file.trim_end()
+                .split("\n\n")
+                .filter_map(move |text| Some(Helper { name: defined_name(text)?, text, target }))
+        });
+        Self { helpers: helpers.collect() }
     }
-    needed.reverse();
-    needed
+
+    /// The helpers' names on every target.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.helpers.iter().map(|helper| helper.name)
+    }
+
+    /// The text of the helpers, and then of the `generated` definitions, that `code` needs.
+    pub(super) fn needed(&self, target: Target, generated: &[Definition], code: &str) -> Vec<String> {
+        let helpers = self.helpers.iter().filter(|helper| helper.target.is_none_or(|only| only == target));
+        let all = helpers
+            .map(|helper| (helper.name, helper.text))
+            .chain(generated.iter().map(|definition| (definition.name.as_str(), definition.text.as_str())));
+        let mut named = HashSet::with_capacity(256);
+        note_identifiers(code, &mut named);
+        let mut needed = Vec::new();
+        for (name, text) in all.rev() {
+            if named.contains(name.as_bytes()) {
+                note_identifiers(text, &mut named);
+                needed.push(expand(target, text));
+            }
+        }
+        needed.reverse();
+        needed
+    }
 }
 
-/// Each definition, and its name: the word before the first `(` or `;` outside comments.
-fn paragraphs(file: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    file.trim_end().split("\n\n").filter_map(|text| {
-        let head = text.lines().find(|line| !line.starts_with("//"))?.split(['(', ';']).next()?;
-        Some((identifiers(head).last()?, text))
-    })
+/// The word before the first `(` or `;` outside comments.
+fn defined_name(text: &str) -> Option<&str> {
+    let line = code_lines(text).next()?;
+    let head = &line[..line.bytes().position(|byte| matches!(byte, b'(' | b';')).unwrap_or(line.len())];
+    head.rsplit(|next: char| !is_in_word(next as u8)).find(|word| !word.is_empty())
 }
 
-fn identifiers(code: &str) -> impl Iterator<Item = &str> {
-    let lines = code.lines().filter(|line| !line.starts_with("//"));
-    lines
-        .flat_map(|line| line.split(|next: char| !next.is_ascii_alphanumeric() && next != '_'))
-        .filter(|word| !word.is_empty())
+fn note_identifiers<'a>(code: &'a str, named: &mut HashSet<&'a [u8]>) {
+    for line in code_lines(code) {
+        named.extend(line.trim_ascii().as_bytes().split(|&byte| !is_in_word(byte)).filter(|word| !word.is_empty()));
+    }
+}
+
+fn code_lines(code: &str) -> impl Iterator<Item = &str> {
+    code.lines().filter(|line| !line.starts_with("//"))
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// Fills in the `$` words.
 fn expand(target: Target, text: &str) -> String {
     let spelling = target.spelling();
     let words = [
-        ("$static", spelling.function),
-        ("$global ", spelling.spaces[0]),
-        ("$long", spelling.scalar(Scalar::Long)),
-        ("$ulong", spelling.unsigned(Scalar::Long)),
-        ("$uint", spelling.unsigned(Scalar::Int)),
-        ("$cold", if target == Target::Cuda { "__noinline__" } else { "__attribute__((noinline))" }),
-        ("$quad", if target == Target::Cuda { "make_float4" } else { "(float4)" }),
-        ("$f", spelling.float_suffix),
+        ("static", spelling.function),
+        ("global ", spelling.spaces[0]),
+        ("long", spelling.scalar(Scalar::Long)),
+        ("ulong", spelling.unsigned(Scalar::Long)),
+        ("uint", spelling.unsigned(Scalar::Int)),
+        ("cold", if target == Target::Cuda { "__noinline__" } else { "__attribute__((noinline))" }),
+        ("quad", if target == Target::Cuda { "make_float4" } else { "(float4)" }),
+        ("f", spelling.float_suffix),
     ];
     let numbers = [
-        ("$ITEM", report::ITEM_WORD),
-        ("$INDEX", report::INDEX_WORD),
-        ("$LENGTH", report::LENGTH_WORD),
-        ("$CURSOR", report::CURSOR_WORD),
-        ("$HEADER", report::HEADER_WORDS),
-        ("$CAPACITY", report::CAPACITY_WORDS),
+        ("ITEM", report::ITEM_WORD),
+        ("INDEX", report::INDEX_WORD),
+        ("LENGTH", report::LENGTH_WORD),
+        ("CURSOR", report::CURSOR_WORD),
+        ("HEADER", report::HEADER_WORDS),
+        ("CAPACITY", report::CAPACITY_WORDS),
     ];
-    let text = words.into_iter().fold(String::from(text), |text, (word, spelled)| text.replace(word, spelled));
-    numbers.into_iter().fold(text, |text, (word, number)| text.replace(word, &number.to_string()))
+    let mut pieces = text.split('$');
+    let mut expanded = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        if let Some((word, spelled)) = words.iter().find(|(word, _)| piece.starts_with(word)) {
+            expanded.extend([spelled, &piece[word.len()..]]);
+        } else if let Some((word, number)) = numbers.iter().find(|(word, _)| piece.starts_with(word)) {
+            expanded.extend([&number.to_string(), &piece[word.len()..]]);
+        }
+    }
+    expanded
 }

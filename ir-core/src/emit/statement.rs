@@ -2,18 +2,18 @@
 
 use super::{Mapping, SourceMap};
 use crate::span::Span;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use ecow::EcoString;
 use smallvec::SmallVec;
 
 /// The Java behind a piece of C: one span for each line.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Origin(SmallVec<[Span; 2]>);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
-    pub text: String,
+    pub text: EcoString,
     pub origin: Origin,
 }
 
@@ -66,8 +66,14 @@ impl Origin {
     }
 }
 
+impl Clone for Origin {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
+
 impl Line {
-    pub(super) fn bare(text: impl Into<String>) -> Self {
+    pub(super) fn bare(text: impl Into<EcoString>) -> Self {
         Self { text: text.into(), origin: Origin::default() }
     }
 }
@@ -81,7 +87,7 @@ impl Statement {
 impl Page {
     /// Text of any number of lines that stands for no Java.
     pub(super) fn write(&mut self, text: &str) {
-        text.split('\n').for_each(|line| self.line(0, line, &Origin::default()));
+        text.split('\n').for_each(|line| self.line(0, &[line], &Origin::default()));
     }
 
     pub(super) fn append(&mut self, other: Page) {
@@ -106,7 +112,7 @@ impl Page {
                     self.statements(depth + 1, body);
                     match tail {
                         Some(tail) => self.around(depth, "} ", tail, ""),
-                        None => self.line(depth, "}", &Origin::default()),
+                        None => self.line(depth, &["}"], &Origin::default()),
                     }
                 }
                 Statement::If { test, then, otherwise } => self.choice(depth, test, then, otherwise),
@@ -118,7 +124,7 @@ impl Page {
         if let ([Statement::Jump(jump)], []) = (then, rest) {
             let mut origin = test.origin.clone();
             origin.extend(&jump.origin);
-            return self.line(depth, &format!("if ({}) {}", test.text, jump.text), &origin);
+            return self.line(depth, &["if (", &test.text, ") ", &jump.text], &origin);
         }
         self.around(depth, "if (", test, ") {");
         self.statements(depth + 1, then);
@@ -128,21 +134,21 @@ impl Page {
             rest = otherwise;
         }
         if !rest.is_empty() {
-            self.line(depth, "} else {", &Origin::default());
+            self.line(depth, &["} else {"], &Origin::default());
             self.statements(depth + 1, rest);
         }
-        self.line(depth, "}", &Origin::default());
+        self.line(depth, &["}"], &Origin::default());
     }
 
     fn around(&mut self, depth: usize, before: &str, line: &Line, after: &str) {
-        self.line(depth, &format!("{before}{}{after}", line.text), &line.origin);
+        self.line(depth, &[before, &line.text, after], &line.origin);
     }
 
-    fn line(&mut self, depth: usize, text: &str, origin: &Origin) {
+    fn line(&mut self, depth: usize, parts: &[&str], origin: &Origin) {
         self.lines += 1;
         self.text.extend(core::iter::repeat_n("    ", depth));
         let start = self.text.len() as u32;
-        self.text += text;
+        self.text.extend(parts.iter().copied());
         let (line, end) = (self.lines, self.text.len() as u32);
         self.source_map.mappings.extend(origin.0.iter().map(|&source| Mapping { line, start, end, source }));
         self.text.push('\n');

@@ -72,12 +72,12 @@ impl Target {
     }
 
     /// Many OpenCL devices cannot round correctly, so that is asked for only if the code `divides` or takes a root.
-    pub(super) fn compiler_options(self, float: FloatMode, divides: bool) -> &'static [&'static str] {
+    pub(super) fn compiler_options(self, float: FloatMode, divides: impl Fn() -> bool) -> &'static [&'static str] {
         match (self, float) {
             (Self::Cuda, FloatMode::Fast) => &["--use_fast_math"],
             (Self::Cuda, _) => &[],
             (Self::OpenCl, FloatMode::Fast) => &["-cl-std=CL1.2", "-w", "-cl-mad-enable", "-cl-denorms-are-zero"],
-            (Self::OpenCl, _) if divides => &["-cl-std=CL1.2", "-w", "-cl-fp32-correctly-rounded-divide-sqrt"],
+            (Self::OpenCl, _) if divides() => &["-cl-std=CL1.2", "-w", "-cl-fp32-correctly-rounded-divide-sqrt"],
             (Self::OpenCl, _) => &["-cl-std=CL1.2", "-w"],
         }
     }

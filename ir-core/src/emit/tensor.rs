@@ -6,13 +6,17 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+const GROUP_MMA: &str = "group_mma_64x";
+
 pub(super) fn group_mma_name(columns: u32) -> String {
-    format!("group_mma_64x{columns}")
+    format!("{GROUP_MMA}{columns}")
 }
 
 /// One for each width that `code` uses.
 pub(super) fn definitions(code: &str) -> impl Iterator<Item = Definition> {
-    let widths = (8..=256).step_by(8).filter(|&columns| code.contains(&(group_mma_name(columns) + "<")));
+    let has_any = code.contains(GROUP_MMA);
+    let widths =
+        (8..=256).step_by(8).filter(move |&columns| has_any && code.contains(&(group_mma_name(columns) + "<")));
     widths.map(group_mma)
 }
 
@@ -35,5 +39,5 @@ fn group_mma(columns: u32) -> Definition {
                  : "l"(a), "l"(b), "n"(aAcross), "n"(bAcross));
 }}"#
     );
-    Definition { name, text }
+    Definition { name: name.into(), text }
 }

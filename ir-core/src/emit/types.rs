@@ -1,23 +1,28 @@
 //! The C names of types, and the definitions of structs.
 
 use super::Target;
+use super::expression::concat;
 use super::names::Namer;
 use super::prelude::Definition;
 use crate::ir::{Extent, Layout, LayoutId, Module, Pointee, Scalar, Table, TupleId, Type};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use ecow::{EcoString, eco_format};
+
+/// Oclgrind holds subscripts to an array's declared length, so OpenCL for a launch declares as much as any device can.
+const DECLARED_BYTES: u64 = 1 << 30;
 
 pub(super) struct Types {
     target: Target,
     structs: Table<LayoutId, Struct>,
-    tuples: Table<TupleId, String>,
+    tuples: Table<TupleId, EcoString>,
     pub definitions: Vec<Definition>,
 }
 
 struct Struct {
-    name: String,
-    members: Vec<String>,
+    name: EcoString,
+    members: Vec<EcoString>,
 }
 
 /// How C holds a vector: as one, or as one of its own vectors, of `parts`. Lanes narrower than an `int` are packed into
@@ -54,7 +59,7 @@ impl Types {
             types.define_struct(module, id, vector_bytes, namer);
         }
         for (id, tuple) in module.tuples.iter() {
-            let field = |(index, &ty)| declaration(&types.name(ty, false), &tuple_field(index));
+            let field = |(index, &ty)| declaration(&types.name(ty, false), &tuple_field(index)).into();
             let fields: Vec<_> = (0..).zip(&tuple.elements).map(field).collect();
             types.define("struct", types.tuples[id].clone(), &fields);
         }
@@ -63,13 +68,13 @@ impl Types {
     }
 
     /// `is_const` says that nothing is written through a pointer.
-    pub(super) fn name(&self, ty: Type, is_const: bool) -> String {
+    pub(super) fn name(&self, ty: Type, is_const: bool) -> EcoString {
         match ty {
             Type::Scalar { scalar } => self.target.spelling().scalar(scalar).into(),
             Type::Vector { element, lanes } => self.vector(element, lanes),
             Type::Ptr { space, pointee } => {
                 let space = self.target.spelling().space(space);
-                format!("{space}{}{} *", if is_const { "const " } else { "" }, self.pointee(pointee))
+                concat(&[space, if is_const { "const " } else { "" }, self.pointee(pointee), " *"])
             }
             Type::Tuple { tuple } => self.tuples[tuple].clone(),
             _ => "void".into(),
@@ -85,22 +90,22 @@ impl Types {
 
     /// `None` for a member that lies after a bound array, where a C struct cannot reach.
     pub(super) fn member(&self, layout: LayoutId, member: u32) -> Option<&str> {
-        self.structs[layout].members.get(member as usize).map(String::as_str)
+        self.structs[layout].members.get(member as usize).map(EcoString::as_str)
     }
 
     pub(super) fn is_tuple(&self, name: &str) -> bool {
         self.tuples.values().any(|tuple| tuple == name)
     }
 
-    fn vector(&self, element: Scalar, lanes: u8) -> String {
+    fn vector(&self, element: Scalar, lanes: u8) -> EcoString {
         let spelling = self.target.spelling();
         match Packing::of(element, lanes) {
             Some(Packing { parts: 1, .. }) if element.size() * u32::from(lanes) == 2 => {
                 spelling.unsigned(Scalar::Short).into()
             }
             Some(Packing { parts: 1, .. }) => spelling.unsigned(Scalar::Int).into(),
-            Some(Packing { parts, lanes_per_part: 2.. }) => format!("uint{parts}"),
-            _ => format!("{}{lanes}", spelling.scalar(element).replace(' ', "")),
+            Some(Packing { parts, lanes_per_part: 2.. }) => eco_format!("uint{parts}"),
+            _ => eco_format!("{}{lanes}", spelling.scalar(element).replace(' ', "")),
         }
     }
 
@@ -119,14 +124,7 @@ impl Types {
             let (count, brackets) = match member.extent {
                 Extent::One | Extent::Size => (1, String::new()),
                 Extent::Fixed { length } => (length, format!("[{length}]")),
-                // NVIDIA's OpenCL splits a vector access that is wider than its buffer's type is aligned.
-                Extent::Bound { .. }
-                    if self.target == Target::OpenCl && vector_bytes > member_align && offset % vector_bytes == 0 =>
-                {
-                    (0, format!("[1] __attribute__((aligned({vector_bytes})))"))
-                }
-                // Neither NVRTC nor OpenCL has flexible array members.
-                Extent::Bound { .. } => (0, "[1]".into()),
+                Extent::Bound { .. } => (0, self.bound_extent(module, member.ty, offset, vector_bytes)),
             };
             let name = namer.local(&member.name);
             fields.push(format!("{} {name}{brackets}", self.pointee(member.ty)));
@@ -142,7 +140,21 @@ impl Types {
         self.define(if layout.is_union { "union" } else { "struct" }, self.structs[id].name.clone(), &fields);
     }
 
-    fn define(&mut self, keyword: &str, name: String, fields: &[String]) {
+    /// Neither NVRTC nor OpenCL has flexible array members, so a bound array is declared with some length.
+    fn bound_extent(&self, module: &Module, element: Pointee, offset: u64, vector_bytes: u64) -> String {
+        if self.target == Target::Cuda {
+            return "[1]".into();
+        }
+        let is_for_launch = module.kernels.values().any(|kernel| kernel.facts.is_some());
+        let length = if is_for_launch { (DECLARED_BYTES / element.size(&module.layouts).max(1)).max(1) } else { 1 };
+        // NVIDIA's OpenCL splits a vector access that is wider than its buffer's type is aligned.
+        if vector_bytes > element.align(&module.layouts).into() && offset.is_multiple_of(vector_bytes) {
+            return format!("[{length}] __attribute__((aligned({vector_bytes})))");
+        }
+        format!("[{length}]")
+    }
+
+    fn define(&mut self, keyword: &str, name: EcoString, fields: &[String]) {
         let text = format!("typedef {keyword} {{\n    {};\n}} {name};", fields.join(";\n    "));
         self.definitions.push(Definition { name, text });
     }
@@ -152,6 +164,6 @@ pub(super) fn tuple_field(index: u32) -> String {
     format!("e{index}")
 }
 
-pub(super) fn declaration(ty: &str, name: &str) -> String {
-    format!("{ty}{}{name}", if ty.ends_with('*') { "" } else { " " })
+pub(super) fn declaration(ty: &str, name: &str) -> EcoString {
+    concat(&[ty, if ty.ends_with('*') { "" } else { " " }, name])
 }

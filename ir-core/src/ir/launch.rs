@@ -69,6 +69,9 @@ record! {
         max_groups: [u32; 3],
         /// Bytes of local memory that a group may declare.
         local_memory: u32,
+        /// Whether `float` quotients and roots must go through `double` to be rounded correctly.
+        #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+        divides_in_double: bool,
     }
 }
 
@@ -147,6 +150,7 @@ impl DeviceLimits {
         max_group: [1024, 1024, 64],
         max_groups: [i32::MAX as u32, 65535, 65535],
         local_memory: 48 * 1024,
+        divides_in_double: false,
     };
 
     /// The same card under OpenCL.

@@ -20,6 +20,12 @@ pub(crate) trait Part: Sized {
         Self::read(reader)
     }
 
+    /// Reads the part as the field `name` of a record. A flag that is left out is false.
+    fn read_field(reader: &mut Reader, name: &str) -> Parsed<Self> {
+        reader.expect(name)?;
+        Self::read(reader)
+    }
+
     /// Whether `word` is one of this part's keywords.
     fn is_keyword(_word: &str) -> bool {
         false
@@ -187,10 +193,7 @@ macro_rules! record {
 
             fn read(reader: &mut $crate::ir::text::Reader) -> $crate::ir::text::Parsed<Self> {
                 reader.expect("{")?;
-                let record = Self { $($field: {
-                    reader.expect(stringify!($field))?;
-                    $crate::ir::part::Part::read(reader)?
-                }),* };
+                let record = Self { $($field: $crate::ir::part::Part::read_field(reader, stringify!($field))?),* };
                 reader.expect("}")?;
                 Ok(record)
             }

@@ -4,10 +4,12 @@ use super::super::Target;
 use super::super::expression::{Expr, Form, Level, Update};
 use super::Printer;
 use crate::ir::{BinaryOp, CompareOp, Const, FloatMode, Inst, JavaOp, MathOp, Scalar, Type, UnaryOp, Value};
-use alloc::boxed::Box;
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use ecow::{EcoString, eco_format};
+use smallvec::SmallVec;
 
 impl Printer<'_> {
     pub(super) fn arithmetic(&mut self, inst: &Inst, op: &JavaOp) {
@@ -26,7 +28,7 @@ impl Printer<'_> {
                 if is_halved && scalar == Scalar::Float && self.unfused(inst, op) {
                     return;
                 }
-                let args: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
+                let args: SmallVec<[_; 3]> = operands.iter().map(|&operand| self.operand(operand)).collect();
                 match result.scalar().and_then(|to| self.apply(op, scalar, to, &args)) {
                     Some(expr) if matches!(expr.form, Form::Promoted(_) | Form::Widened(_)) => {
                         self.define_cheap(inst, expr)
@@ -73,7 +75,7 @@ impl Printer<'_> {
             (Scalar::Int | Scalar::Long, Some(least)) if ty.bounds().is_some_and(|bounds| bounds.0 == least) => {
                 Expr::new(format!("{}{suffix} - 1", least + 1), Level::Sum)
             }
-            (_, Some(whole)) => number(format!("{whole}{suffix}")),
+            (_, Some(whole)) => number(eco_format!("{whole}{suffix}")),
             (Scalar::F16 | Scalar::BF16, _) => {
                 Expr::name(format!("{:#06x} /* {:?} */", value.bits(), value.as_double() as f32))
             }
@@ -85,8 +87,8 @@ impl Printer<'_> {
                 let bits = if ty == Scalar::Float { Scalar::Int } else { Scalar::Long };
                 self.reinterpret(Expr::name(format!("{:#x}", value.bits())).cast(self.spelling.scalar(bits)), bits, ty)
             }
-            (Scalar::Float, _) => number(format!("{:?}f", value.as_double() as f32)),
-            _ => number(format!("{:?}", value.as_double())),
+            (Scalar::Float, _) => number(eco_format!("{:?}f", value.as_double() as f32)),
+            _ => number(eco_format!("{:?}", value.as_double())),
         };
         Expr { form: Form::Constant(value), ..expr }
     }
@@ -127,6 +129,9 @@ impl Printer<'_> {
         let is_exact = self.unit.module.float == FloatMode::Exact && self.target == Target::Cuda;
         match op {
             BinaryOp::Rem => Expr::call(&self.real_function("fmod", ty), &[lhs.clone(), rhs.clone()]),
+            BinaryOp::Div if ty == Scalar::Float && self.unit.divides_in_double => {
+                Expr::call("float_div", &[lhs.clone(), rhs.clone()])
+            }
             // These never fuse. A quotient could, once the compiler has made it a product.
             BinaryOp::Mul | BinaryOp::Div if is_exact => {
                 Expr::call(&format!("__{}{op}_rn", &ty.word()[..1]), &[lhs.clone(), rhs.clone()])
@@ -164,9 +169,9 @@ impl Printer<'_> {
             BinaryOp::Shl | BinaryOp::Shr | BinaryOp::UShr => {
                 let mask = 8 * i64::from(ty.size()) - 1;
                 let count = match rhs.integer() {
-                    Some(count) => number((count & mask).to_string()),
+                    Some(count) => number(eco_format!("{}", count & mask)),
                     None if plain => rhs.promoted().clone(),
-                    None => Expr::binary(rhs.assigned(), "&", &number(mask.to_string())),
+                    None => Expr::binary(rhs.assigned(), "&", &number(eco_format!("{mask}"))),
                 };
                 if op == BinaryOp::UShr || op == BinaryOp::Shl && !plain {
                     self.signed(Expr::binary(&self.unsigned(lhs, ty), operator(op), &count), ty)
@@ -192,7 +197,7 @@ impl Printer<'_> {
             Expr::binary(&self.unsigned(lhs, ty), operator, &beside_unsigned)
         };
         let update = Update { target: lhs.promoted().text.clone(), operator, operand: right.text };
-        Expr { update: Some(Box::new(update)), ..self.signed(wrapped, ty) }
+        Expr { update: Some(Rc::new(update)), ..self.signed(wrapped, ty) }
     }
 
     /// An `int` or `long` as the unsigned type of its size.
@@ -204,7 +209,7 @@ impl Printer<'_> {
             (_, Some(whole @ 0..)) if ty == Scalar::Long => {
                 Expr::name(format!("{whole}u{}", self.spelling.long_suffix))
             }
-            (_, Some(whole @ 0..)) => Expr::name(format!("{whole}u")),
+            (_, Some(whole @ 0..)) => Expr::name(eco_format!("{whole}u")),
             _ => value.unwidened().cast(self.spelling.unsigned(ty)),
         }
     }
@@ -226,10 +231,7 @@ impl Printer<'_> {
         let test =
             |op: CompareOp| Expr::binary(lhs.promoted(), ["==", "!=", "<", "<=", ">", ">="][op as usize], &beside(rhs));
         let has_opposite = !ty.is_floating() || matches!(op, CompareOp::Eq | CompareOp::Ne);
-        Expr {
-            form: if has_opposite { Form::Opposite(Box::new(test(op.negated()))) } else { Form::Opaque },
-            ..test(op)
-        }
+        Expr { form: if has_opposite { Form::Opposite(Rc::new(test(op.negated()))) } else { Form::Opaque }, ..test(op) }
     }
 
     pub(super) fn convert(&self, value: Expr, from: Scalar, to: Scalar) -> Expr {
@@ -274,6 +276,7 @@ impl Printer<'_> {
             _ if is_count => return None,
             Min | Max if is_fast => self.real_function(&format!("f{op}"), ty),
             Min | Max | Pow => format!("{ty}_{op}"),
+            MathOp::Sqrt if ty == Scalar::Float && self.unit.divides_in_double => "float_sqrt".into(),
             Abs => self.real_function("fabs", ty),
             MathOp::CopySign => self.real_function("copysign", ty),
             NativeExp | NativeSin | NativeCos | NativeTan => {
@@ -329,7 +332,7 @@ pub(super) fn is_half(ty: Scalar) -> bool {
     matches!(ty, Scalar::F16 | Scalar::BF16)
 }
 
-fn number(text: String) -> Expr {
+fn number(text: EcoString) -> Expr {
     let level = if text.starts_with('-') { Level::Prefix } else { Level::Postfix };
     Expr::new(text, level)
 }
@@ -340,7 +343,7 @@ fn beside(value: &Expr) -> Expr {
         Form::Constant(constant)
             if constant.ty() == Scalar::Long && (constant.bits() as i64).unsigned_abs() < 1 << 31 =>
         {
-            number((constant.bits() as i64).to_string())
+            number(eco_format!("{}", constant.bits() as i64))
         }
         _ => value.unwidened().clone(),
     }
@@ -349,5 +352,5 @@ fn beside(value: &Expr) -> Expr {
 /// `lhs operator rhs`, which can also be a compound assignment to `lhs`.
 fn updating(lhs: &Expr, operator: &'static str, rhs: &Expr) -> Expr {
     let update = Update { target: lhs.text.clone(), operator, operand: rhs.text.clone() };
-    Expr { update: Some(Box::new(update)), ..Expr::binary(lhs, operator, rhs) }
+    Expr { update: Some(Rc::new(update)), ..Expr::binary(lhs, operator, rhs) }
 }

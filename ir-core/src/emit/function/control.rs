@@ -9,10 +9,9 @@ use crate::analysis::access::Holder;
 use crate::analysis::{is_barrier, is_shuffle};
 use crate::ir::{BinaryOp, Case, CoreOp, Inst, Item, Label, Op, Region, Scalar, Value};
 use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
+use ecow::{EcoString, eco_format};
 
 /// A statement that jumps can name.
 pub(super) struct Exit {
@@ -22,7 +21,7 @@ pub(super) struct Exit {
     /// Whether C's `continue` would skip statements that belong between two iterations.
     has_epilogue: bool,
     /// For each [`Jump`], the C label once a `goto` needs it.
-    labels: [Option<String>; 2],
+    labels: [Option<EcoString>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,9 +61,9 @@ impl Printer<'_> {
         if is_nearest && !(jump == Jump::Continue && self.exits[index].has_epilogue) {
             return self.jump_statement(keyword);
         }
-        let hint = self.function.labels[label].as_ref().map_or(place.into(), |name| format!("{name}_{place}"));
+        let hint = self.function.labels[label].as_ref().map_or(place.into(), |name| eco_format!("{name}_{place}"));
         let name = self.exits[index].labels[jump as usize].get_or_insert_with(|| self.namer.invent(&hint));
-        let text = format!("goto {name};");
+        let text = eco_format!("goto {name};");
         self.jump_statement(text);
     }
 
@@ -99,7 +98,7 @@ impl Printer<'_> {
         binds: [bool; 2],
         has_epilogue: bool,
         body: &Region,
-    ) -> (Vec<Statement>, Option<String>) {
+    ) -> (Vec<Statement>, Option<EcoString>) {
         self.exits.push(Exit { label, binds, has_epilogue, labels: [None, None] });
         let mut statements = Vec::from_iter((binds == LOOP).then(|| self.reentry(body)).flatten());
         statements.append(&mut self.open_region(body).statements);
@@ -120,7 +119,7 @@ impl Printer<'_> {
 
     /// The test, and the result's name. That is taken before the arms take theirs, so that none of them hides it.
     #[inline(never)]
-    fn choice_head(&mut self, inst: &Inst, test: Value) -> Box<(Expr, Folded, Option<String>)> {
+    fn choice_head(&mut self, inst: &Inst, test: Value) -> Box<(Expr, Folded, Option<EcoString>)> {
         let test = self.operand(test);
         self.flush_for(inst);
         if inst.result.is_none() {
@@ -133,7 +132,7 @@ impl Printer<'_> {
 
     #[inline(never)]
     #[expect(clippy::boxed_local, reason = "the box keeps the frames of nested branches small")]
-    fn join(&mut self, inst: &Inst, head: Box<(Expr, Folded, Option<String>)>, mut arms: [Arm; 2]) {
+    fn join(&mut self, inst: &Inst, head: Box<(Expr, Folded, Option<EcoString>)>, mut arms: [Arm; 2]) {
         let (test, folded, name) = *head;
         self.begin(inst.loc);
         self.folding.absorb(folded);
@@ -243,7 +242,7 @@ impl Printer<'_> {
         let mut head = self.located("");
         if !is_clause || update.is_empty() {
             statements.append(&mut update);
-            head.text = format!("while ({})", test.map_or("true".into(), |test| test.text));
+            head.text = eco_format!("while ({})", test.map_or("true".into(), |test| test.text));
         } else {
             let init = if takes_init { self.out.pop() } else { None };
             let mut clause = |statement: Statement| match statement {
@@ -251,11 +250,12 @@ impl Printer<'_> {
                     head.origin.extend(&line.origin);
                     line.text
                 }
-                _ => String::new(),
+                _ => EcoString::new(),
             };
             let init = init.map_or(";".into(), &mut clause);
             let update = update.into_iter().map(clause).collect::<Vec<_>>().join(", ");
-            head.text = format!("for ({init}{}; {update})", test.map_or(String::new(), |test| format!(" {test}")));
+            head.text =
+                eco_format!("for ({init}{}; {update})", test.map_or(EcoString::new(), |test| eco_format!(" {test}")));
         }
         self.out.push(Statement::braces(head, statements));
     }
@@ -265,7 +265,7 @@ impl Printer<'_> {
         let head = self.located("do");
         let (statements, test) = self.loop_test(test);
         body.extend(update.into_iter().chain(statements));
-        let tail = self.located(format!("while ({});", test.map_or("true".into(), |test| test.text)));
+        let tail = self.located(eco_format!("while ({});", test.map_or("true".into(), |test| test.text)));
         self.out.push(Statement::Braces { head, body, tail: Some(tail) });
     }
 
@@ -307,7 +307,7 @@ impl Printer<'_> {
         self.hoists = hoists;
         let (test, next) =
             (self.compare(compare, ty, &name, &end), self.binary(BinaryOp::Add, ty, &name, &step, plain));
-        let head = self.located(format!("for ({init} = {}; {test}; {})", start.assigned(), name.assignment(&next)));
+        let head = self.located(eco_format!("for ({init} = {}; {test}; {})", start.assigned(), name.assignment(&next)));
         self.bind(index.0, name);
         head
     }
@@ -330,12 +330,12 @@ impl Printer<'_> {
         let selector = self.operand(selector);
         self.flush_for(inst);
         self.flush_costly();
-        self.located(format!("switch ({})", selector.promoted()))
+        self.located(eco_format!("switch ({})", selector.promoted()))
     }
 
     #[inline(never)]
     fn case_head(&self, case: &Case) -> Line {
-        let keys = case.keys.iter().map(|&key| format!("case {}:", self.constant(key.into())));
+        let keys = case.keys.iter().map(|&key| eco_format!("case {}:", self.constant(key.into())));
         Line::bare(keys.chain(case.is_default.then(|| "default:".into())).collect::<Vec<_>>().join(" "))
     }
 
@@ -366,5 +366,5 @@ fn conditional(test: &Expr, then: &Expr, otherwise: &Expr, ty: Option<Scalar>) -
 }
 
 fn c_label(name: &str) -> Statement {
-    Statement::Line(Line::bare(format!("{name}:;")))
+    Statement::Line(Line::bare(eco_format!("{name}:;")))
 }

@@ -12,6 +12,7 @@ use crate::safety::{self, Barriers, ReportLayout, Site};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use ecow::{EcoString, eco_format};
 
 /// The state of a kernel that takes a report buffer, or has a [`Meeting`].
 pub(super) struct Faults {
@@ -26,14 +27,14 @@ pub(super) struct Faults {
 /// barrier, at its end. A work-item goes there to wait, to return or after a fault, and jumps back if all agree.
 struct Meeting {
     /// The variable that holds the number of the barrier: its site if it is checked, negative if not, and 0 for none.
-    waiting: String,
-    votes: String,
+    waiting: EcoString,
+    votes: EcoString,
     /// The statement that goes there.
-    goto: String,
-    label: String,
+    goto: EcoString,
+    label: EcoString,
     resumes: Vec<Statement>,
     /// The label of the `switch` that resumes, once a loop needs it.
-    dispatch: Option<String>,
+    dispatch: Option<EcoString>,
 }
 
 impl Printer<'_> {
@@ -47,7 +48,7 @@ impl Printer<'_> {
             self.hoists = true;
             self.declare_storage(format!("volatile __local int {votes}[2];"));
             self.declare_storage(format!("int {waiting} = 0;"));
-            Meeting { waiting, votes, goto: format!("goto {label};"), label, resumes: Vec::new(), dispatch: None }
+            Meeting { waiting, votes, goto: eco_format!("goto {label};"), label, resumes: Vec::new(), dispatch: None }
         });
         let declaration = format!("{}int *{report}", self.spelling.spaces[0]);
         let layout = ReportLayout { sites: Vec::new(), is_ordered: effects.barriers || effects.tickets };
@@ -111,7 +112,7 @@ impl Printer<'_> {
         let site = self.site(inst);
         let record = self.record_fault(site, item, values);
         let test = match self.target {
-            Target::Cuda => format!("__builtin_expect({failed}, 0)"),
+            Target::Cuda => eco_format!("__builtin_expect({failed}, 0)"),
             Target::OpenCl => failed.text,
         };
         self.line(format!("if ({test}) {{ {record}; {} }}", self.stop()));
@@ -142,7 +143,7 @@ impl Printer<'_> {
         faults.barriers_printed += 1;
         let number = faults.barriers_printed;
         if let Some(meeting) = &mut faults.meeting {
-            let number = site.map_or(format!("-{number}"), |site| site.text);
+            let number = site.map_or(eco_format!("-{number}"), |site| site.text);
             let resume = self.namer.invent("resume");
             meeting.resumes.push(Statement::Line(Line::bare(format!("case {number}: goto {resume};"))));
             let Meeting { waiting, goto, .. } = meeting;

@@ -72,6 +72,23 @@ impl Reads {
     pub(super) fn through(pointer: Type) -> Self {
         Self { memory: space_bit(pointer), ..Self::default() }
     }
+
+    fn add(&mut self, other: &Self) {
+        self.memory |= other.memory;
+        for var in &other.vars {
+            if !self.vars.contains(var) {
+                self.vars.push(*var);
+            }
+        }
+    }
+}
+
+impl Folded {
+    fn absorb(&mut self, other: &Self) {
+        self.origin.extend(&other.origin);
+        self.is_costly |= other.is_costly;
+        self.reads.add(&other.reads);
+    }
 }
 
 impl Writes {
@@ -103,13 +120,7 @@ impl Folding {
     }
 
     pub(super) fn note(&mut self, reads: Reads) {
-        let known = &mut self.current.reads;
-        known.memory |= reads.memory;
-        for var in reads.vars {
-            if !known.vars.contains(&var) {
-                known.vars.push(var);
-            }
-        }
+        self.current.reads.add(&reads);
     }
 
     pub(super) fn origin(&self) -> &Origin {
@@ -122,9 +133,7 @@ impl Folding {
     }
 
     pub(super) fn absorb(&mut self, folded: Folded) {
-        self.current.origin.extend(&folded.origin);
-        self.current.is_costly |= folded.is_costly;
-        self.note(folded.reads);
+        self.current.absorb(&folded);
     }
 
     /// Starts a nested region. [`Self::exit`] takes the result.
@@ -154,9 +163,8 @@ impl Printer<'_> {
         // Only a value whose definition was refused has no text.
         let Some(known) = &mut self.folding.known[value] else { return Expr::name("0") };
         known.uses_left = known.uses_left.saturating_sub(1);
-        let Known { expr, folded, .. } = known.clone();
-        self.folding.absorb(folded);
-        expr
+        self.folding.current.absorb(&known.folded);
+        known.expr.clone()
     }
 
     /// The text of one use, which may be printed several times.
@@ -210,7 +218,7 @@ impl Printer<'_> {
     /// For an op that must run where it stands.
     pub(super) fn define_now(&mut self, inst: &Inst, expr: Expr) {
         let Some(result) = inst.result.filter(|&result| self.usage.values[result].count > 0) else {
-            return self.statement(&expr.assigned().text);
+            return self.statement(expr.assigned().text.clone());
         };
         self.folding.known[result] = Some(Known { expr, folded: self.folding.suspend(), uses_left: 0 });
         self.settle(result, "t");
@@ -235,12 +243,14 @@ impl Printer<'_> {
     }
 
     fn wait(&mut self, value: Value) {
-        let mut here = self.folding.waiting.split_off(self.folding.floor);
-        here.retain(|&value| self.folding.waiting(value).is_some());
-        if here.len() >= MAX_WAITING {
-            self.settle(here.remove(0), "t");
+        let Folding { known, waiting, floor, .. } = &mut self.folding;
+        let is_done = |value: &mut Value| known[*value].as_ref().is_none_or(|known| known.uses_left == 0);
+        waiting.extract_if(*floor.., is_done).for_each(drop);
+        if waiting.len() - *floor >= MAX_WAITING {
+            let oldest = waiting.remove(*floor);
+            self.settle(oldest, "t");
         }
-        self.folding.waiting.extend(here.into_iter().chain([value]));
+        self.folding.waiting.push(value);
     }
 
     /// Gives a variable to every waiting value that `writes` could change.
@@ -250,6 +260,10 @@ impl Printer<'_> {
 
     /// Flushes for all that `inst` and its regions may write. Nested regions then find nothing outside them to flush.
     pub(super) fn flush_for(&mut self, inst: &Inst) {
+        let Folding { waiting, floor, .. } = &self.folding;
+        if waiting[*floor..].iter().all(|&value| self.folding.waiting(value).is_none()) {
+            return;
+        }
         let mut writes = Writes::default();
         inst.walk(&mut |inst| match inst.op {
             Op::Core(CoreOp::Write { var, .. }) => writes.vars.extend([var]),

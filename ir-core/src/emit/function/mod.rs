@@ -9,7 +9,7 @@ mod tensor;
 mod usage;
 mod vector;
 
-use super::expression::{Expr, Form, Level};
+use super::expression::{Expr, Form, Level, concat};
 use super::kernel::{DynamicMemory, Entry};
 use super::names::Namer;
 use super::statement::{Line, Origin, Statement};
@@ -27,6 +27,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use control::Exit;
+use ecow::EcoString;
 use faults::Faults;
 use folding::{Folding, Reads, Writes};
 use usage::Usage;
@@ -44,13 +45,13 @@ struct Printer<'a> {
     id: FuncId,
     function: &'a Function,
     usage: Usage,
-    vars: Table<Var, String>,
+    vars: Table<Var, EcoString>,
     folding: Folding,
     /// The enclosing loops, switches and blocks, outermost first.
     exits: Vec<Exit>,
     faults: Option<Faults>,
     /// The name of the block of dynamic local memory, and its parts.
-    dynamic: Option<(String, &'a DynamicMemory)>,
+    dynamic: Option<(EcoString, &'a DynamicMemory)>,
     /// The statements of the region that is being printed.
     out: Vec<Statement>,
     /// Declarations that go to the top of the function, and whether new ones do.
@@ -75,7 +76,7 @@ pub(super) fn print(unit: &Unit, namer: &mut Namer, id: FuncId, entry: Option<&E
         id,
         function,
         usage: Usage::of(function, region),
-        vars: function.vars.side(String::new()),
+        vars: function.vars.side(EcoString::new()),
         folding: Folding::new(function),
         exits: Vec::new(),
         faults: None,
@@ -86,7 +87,7 @@ pub(super) fn print(unit: &Unit, namer: &mut Namer, id: FuncId, entry: Option<&E
         loc: function.span.into(),
         error: None,
     };
-    let head = Line { text: printer.signature(entry), origin: Origin::of(function.span) };
+    let head = Line { text: printer.signature(entry).into(), origin: Origin::of(function.span) };
     if let Some(dynamic) = entry.and_then(|entry| entry.dynamic.as_ref()) {
         let name = printer.namer.lasting("sharedMemory");
         printer.hoisted.push(Statement::Line(Line::bare(format!("extern __shared__ __align__(1024) char {name}[];"))));
@@ -112,11 +113,11 @@ impl Printer<'_> {
                 Some(entry) if matches!(entry.added(self.function, index), Some(AddedParam::TensorMap { .. })) => {
                     ty = "const __grid_constant__ TensorMap".into();
                 }
-                Some(entry) if entry.is_restrict[index] => ty += self.spelling.restrict,
+                Some(entry) if entry.is_restrict[index] => ty.push_str(self.spelling.restrict),
                 Some(_) if self.type_of(param) == Type::BOOL => ty = self.spelling.stored_bool.into(),
                 _ => {}
             }
-            params.push(declaration(&ty, &name));
+            params.push(String::from(declaration(&ty, &name)));
             self.bind(param, Expr::name(name));
         }
         params.extend(entry.and_then(|entry| self.begin_faults(entry.barriers)));
@@ -251,7 +252,7 @@ impl Printer<'_> {
         inst.result.map_or(Type::Void, |result| self.type_of(result))
     }
 
-    fn type_name(&self, holder: Holder) -> String {
+    fn type_name(&self, holder: Holder) -> EcoString {
         let ty = match holder {
             Holder::Value(value) => self.type_of(value),
             Holder::Var(var) => self.function.vars[var].ty,
@@ -260,7 +261,7 @@ impl Printer<'_> {
         self.unit.types.name(ty, !self.unit.accesses.through(self.id, holder).writes)
     }
 
-    fn name(&mut self, java: Option<&str>, hint: &str) -> String {
+    fn name(&mut self, java: Option<&str>, hint: &str) -> EcoString {
         match java {
             Some(java) if self.hoists => self.namer.lasting(java),
             Some(java) => self.namer.local(java),
@@ -268,7 +269,7 @@ impl Printer<'_> {
         }
     }
 
-    fn name_value(&mut self, value: Value, hint: &str) -> String {
+    fn name_value(&mut self, value: Value, hint: &str) -> EcoString {
         self.name(self.function.values[value].name.as_deref(), hint)
     }
 
@@ -278,7 +279,7 @@ impl Printer<'_> {
                 self.declare(ty, name, None);
                 self.statement(format!("{name} = {}", init.assigned()));
             }
-            Some(init) => self.line(format!("{} = {};", declaration(ty, name), init.assigned())),
+            Some(init) => self.line(concat(&[&declaration(ty, name), " = ", &init.assigned().text, ";"])),
             // The jumps to barriers make paths on which it looks unset, and NVIDIA's OpenCL miscompiles those.
             None if self.hoists => {
                 let zero = if self.unit.types.is_tuple(ty) { "{0}" } else { "0" };
@@ -288,25 +289,25 @@ impl Printer<'_> {
         }
     }
 
-    fn declare_storage(&mut self, text: String) {
+    fn declare_storage(&mut self, text: impl Into<EcoString>) {
         let line = Statement::Line(self.located(text));
         if self.hoists { self.hoisted.push(line) } else { self.out.push(line) }
     }
 
     /// `text`, as coming from the current instruction and what was folded into it.
-    fn located(&self, text: impl Into<String>) -> Line {
+    fn located(&self, text: impl Into<EcoString>) -> Line {
         Line { text: text.into(), origin: self.folding.origin().clone() }
     }
 
-    fn statement(&mut self, text: impl Into<String>) {
+    fn statement(&mut self, text: impl Into<EcoString>) {
         self.out.push(Statement::Expression(self.located(text)));
     }
 
-    fn jump_statement(&mut self, text: impl Into<String>) {
+    fn jump_statement(&mut self, text: impl Into<EcoString>) {
         self.out.push(Statement::Jump(self.located(text)));
     }
 
-    fn line(&mut self, text: impl Into<String>) {
+    fn line(&mut self, text: impl Into<EcoString>) {
         self.out.push(Statement::Line(self.located(text)));
     }
 

@@ -64,5 +64,5 @@ impl Printer<'_> {
 }
 
 fn call(function: &str, arguments: Vec<Expr>) -> String {
-    Expr::call(function, &arguments).text
+    Expr::call(function, &arguments).text.into()
 }

@@ -9,6 +9,7 @@ use crate::ir::{BinaryOp, FloatMode, Inst, JavaOp, MathOp, Scalar, Type, Value};
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
+use ecow::eco_format;
 
 impl Printer<'_> {
     pub(super) fn pack_op(&mut self, inst: &Inst, lanes: &[Value]) {
@@ -71,7 +72,7 @@ impl Printer<'_> {
             .kernels
             .values()
             .any(|kernel| kernel.facts.as_ref().is_some_and(|facts| facts.device.is_gpu));
-        let is_correctly_rounded = self.unit.module.float != FloatMode::Fast;
+        let is_correctly_rounded = self.unit.module.float != FloatMode::Fast && !self.unit.divides_in_double;
         match op {
             _ if !is_for_gpu || !is_correctly_rounded || (element, lanes) != (Scalar::Float, 4) => None,
             JavaOp::Binary { op: BinaryOp::Div, .. } => Some("float4_div"),
@@ -112,7 +113,7 @@ impl Printer<'_> {
     fn vector_place(&mut self, base: Value, index: Value, element: Scalar, lanes: u8, is_const: bool) -> (Expr, bool) {
         let as_bytes = self.target == Target::OpenCl && self.packing(element, lanes).parts == 1;
         let ty = match as_bytes {
-            true => format!("uchar{}", element.size() * u32::from(lanes)),
+            true => eco_format!("uchar{}", element.size() * u32::from(lanes)),
             false => self.unit.types.name(Type::Vector { element, lanes }, false),
         };
         let space = if let Type::Ptr { space, .. } = self.type_of(base) { self.spelling.space(space) } else { "" };

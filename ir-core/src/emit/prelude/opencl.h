@@ -80,6 +80,15 @@ $static bf16 bf16_mul(bf16 a, bf16 b) {
     return float_to_bf16(bf16_to_float(a) * bf16_to_float(b));
 }
 
+// A double has enough bits for the second rounding to change nothing.
+$static float float_div(float a, float b) {
+    return (double)a / b;
+}
+
+$static float float_sqrt(float x) {
+    return sqrt((double)x);
+}
+
 $static float float_min(float a, float b) {
     return a == b ? as_float(as_int(a) | as_int(b)) : a != a || a < b ? a : b;
 }

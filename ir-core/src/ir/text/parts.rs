@@ -45,6 +45,10 @@ impl Part for bool {
     fn read_operand(reader: &mut Reader, name: &str) -> Parsed<Self> {
         Ok(reader.eat(name))
     }
+
+    fn read_field(reader: &mut Reader, name: &str) -> Parsed<Self> {
+        Ok(reader.eat(name) && Self::read(reader)?)
+    }
 }
 
 impl Part for String {

@@ -101,8 +101,7 @@ impl Driver for OpenCl {
     }
 
     fn compile(&self, code: &str, options: &[String]) -> Result<Vec<u8>> {
-        let rounds_correctly = self.device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
-        if !rounds_correctly && options.iter().any(|option| option == CORRECT_ROUNDING) {
+        if !rounds_correctly(&self.device)? && options.iter().any(|option| option == CORRECT_ROUNDING) {
             let reason = format!("{} cannot round float division and square roots as Java does", self.properties.name);
             return Err(Error::unavailable(reason, "`--float fast` accepts its rounding"));
         }
@@ -262,6 +261,10 @@ fn discover() -> Result<Vec<(Device, Properties)>> {
     if found.is_empty() { Err(Error::unavailable("no OpenCL platform has a device", INSTALL)) } else { Ok(found) }
 }
 
+fn rounds_correctly(device: &Device) -> Result<bool> {
+    Ok(device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0)
+}
+
 fn describe(device: Device, platform: &str, platform_version: &str) -> Result<Properties> {
     let narrow = |size: u64| size.min(i32::MAX as u64) as u32;
     let axes = device.max_work_item_sizes()?;
@@ -272,6 +275,7 @@ fn describe(device: Device, platform: &str, platform_version: &str) -> Result<Pr
         max_group_size: narrow(device.max_work_group_size()? as u64),
         max_group: std::array::from_fn(|axis| axes.get(axis).map_or(1, |&size| narrow(size as u64))),
         local_memory: narrow(device.local_mem_size()?),
+        divides_in_double: !rounds_correctly(&device)? && device.double_fp_config().is_ok_and(|config| config != 0),
         ..if is_gpu { DeviceLimits::OPENCL_GPU } else { DeviceLimits::CPU }
     };
     let (name, driver) = (device.name()?.trim().to_owned(), device.driver_version()?);
