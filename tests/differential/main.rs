@@ -92,8 +92,7 @@ fn main() -> ExitCode {
 }
 
 fn cases(settings: &Settings, numbers: std::ops::Range<u64>) -> Vec<Case> {
-    let all = numbers.map(|number| generate::generate(settings.seed + number, settings.work));
-    all.filter(|case| settings.shape.as_ref().is_none_or(|shape| shape == case.shape)).collect()
+    numbers.map(|number| generate::generate(settings.seed + number, settings.shape.as_deref(), settings.work)).collect()
 }
 
 fn run_batch(settings: &Settings, judges: &mut Judges, cases: &[Case], total: &Mutex<Tally>) {

@@ -91,7 +91,9 @@ impl<'a> Trial<'a> {
         // Only a known launch is regrouped.
         let fits = self.launch.range.geometry(KernelKind::Items, false).group_size() <= limits.max_group_size.into();
         let facts = [Facts::Aliasing, Facts::None].get(random.usize(..14)).filter(|_| fits);
-        let facts = facts.copied().unwrap_or(Facts::All);
+        // General code leaves the rounding of quotients to the device.
+        let facts =
+            facts.copied().filter(|&facts| facts != Facts::None || !limits.divides_in_double).unwrap_or(Facts::All);
         Build { options, limits, facts }
     }
 

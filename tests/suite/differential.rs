@@ -1,9 +1,12 @@
 //! A quick run of the differential tester in `tests/differential`. `docs/safety.md` says how to make a long one.
 
 use crate::harness::{devices, isolate, skipped, succeed};
+use crate::oclgrind::Oclgrind;
 use native_runner::device::driver::cuda::nvrtc::Nvrtc;
 use std::env;
 use std::process::Command;
+
+const DIFFERENTIAL: &str = env!("CARGO_BIN_EXE_differential");
 
 /// Words from the remark of each transformation.
 const TRANSFORMATIONS: &[&str] = &[
@@ -33,7 +36,7 @@ const TRANSFORMATIONS: &[&str] = &[
 
 /// The tester fails if any kernel disagrees.
 fn tally(arguments: &[&str]) -> String {
-    succeed(isolate(&mut Command::new(env!("CARGO_BIN_EXE_differential"))).args(arguments))
+    succeed(isolate(&mut Command::new(DIFFERENTIAL)).args(arguments))
 }
 
 fn count(tally: &str, what: &str) -> u32 {
@@ -49,7 +52,8 @@ fn agreeing(arguments: &[&str], what: &str) -> u32 {
 fn generated_kernels_agree_after_each_pass() {
     let any = tally(&["--count", "200", "--work", "10"]);
     assert_eq!(count(&any, "agree after each pass"), 200);
-    let large = ["scan", "product"].map(|shape| tally(&["--count", "120", "--work", "12", "--shape", shape]));
+    let large =
+        ["scan", "product", "transpose"].map(|shape| tally(&["--count", "10", "--work", "12", "--shape", shape]));
     let all = any + &large.concat();
     let missed: Vec<_> = TRANSFORMATIONS.iter().filter(|words| count(&all, words) == 0).collect();
     assert!(missed.is_empty(), "no generated kernel reaches {missed:?}\n{all}");
@@ -60,7 +64,30 @@ fn generated_kernels_agree_on_each_device() {
     for device in devices() {
         let arguments = ["--seed", "100", "--count", "30", "--work", "8", "--no-passes", "--device", device];
         assert_eq!(agreeing(&arguments, &format!("agree on {device}")), 30);
+        let arguments = ["--shape", "operators", "--count", "12", "--no-passes", "--device", device];
+        assert_eq!(agreeing(&arguments, &format!("agree on {device}")), 12);
     }
+}
+
+#[test]
+fn generated_kernels_agree_and_are_clean_under_oclgrind() {
+    let Some(simulator) = Oclgrind::find() else { return };
+    let mut command = simulator.command(DIFFERENTIAL);
+    command.args([
+        "--seed",
+        "400",
+        "--count",
+        "100",
+        "--work",
+        "8",
+        "--threads",
+        "1",
+        "--no-passes",
+        "--device",
+        "opencl",
+    ]);
+    assert_eq!(count(&succeed(&mut command), "agree on opencl"), 100);
+    assert_eq!(simulator.findings(), None);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod golden;
 mod harness;
 mod hat_api;
 mod lowering;
+mod oclgrind;
 mod programs;
 mod serve;
 mod stages;

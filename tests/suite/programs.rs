@@ -1,6 +1,7 @@
 //! Each program prints what the JVM printed, on every device, with and without the optimiser.
 
-use crate::harness::{Finished, devices, finish, milliner, repository};
+use crate::harness::{Finished, MILLINER, devices, finish, milliner, repository};
+use crate::oclgrind::Oclgrind;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,15 @@ fn prints_what_the_jvm_did(expected_file: &Path, arguments: &[&str]) {
             if let Some(failure) = failure(&finish(&mut command), &expected) {
                 failures += &format!("\n--device {device} {}: {failure}\n", level.unwrap_or_default());
             }
+        }
+    }
+    // The workloads, which take their size as an argument, are too long for a simulator.
+    if let Some(simulator) = Oclgrind::find().filter(|_| arguments.is_empty()) {
+        let mut command = simulator.command(MILLINER);
+        command.args(["run", "--float", "exact", "--device", "opencl"]);
+        let finished = finish(command.arg(source_of(expected_file)).arg("--").args(arguments));
+        if let Some(failure) = simulator.findings().or_else(|| failure(&finished, &expected)) {
+            failures += &format!("\nOclgrind: {failure}\n");
         }
     }
     assert!(failures.is_empty(), "{failures}");

@@ -4,6 +4,7 @@ mod affine;
 mod expressions;
 mod groups;
 mod nests;
+mod operators;
 mod ranges;
 mod statements;
 
@@ -22,6 +23,7 @@ type Shape = (&'static str, usize, fn(&mut Generator));
 /// The kinds of kernel, and their weights.
 const SHAPES: &[Shape] = &[
     ("free", 8, Generator::free_form),
+    ("operators", 1, Generator::operators),
     ("phases", 3, Generator::phases),
     ("affine", 8, Generator::affine),
     ("sweeps", 3, Generator::sweeps),
@@ -42,10 +44,11 @@ pub(crate) fn shape_names() -> impl Iterator<Item = &'static str> {
     SHAPES.iter().map(|shape| shape.0)
 }
 
-/// `work` overrides the seed's choice from [`WORK`].
-pub(crate) fn generate(seed: u64, work: Option<u32>) -> Case {
+/// `shape` and `work` override the seed's choices from [`SHAPES`] and [`WORK`].
+pub(crate) fn generate(seed: u64, shape: Option<&str>, work: Option<u32>) -> Case {
     let mut random = Rng::with_seed(seed);
-    let &(shape, _, fill) = weighted(&mut random, SHAPES, |shape| shape.1);
+    let chosen = weighted(&mut random, SHAPES, |shape| shape.1);
+    let &(shape, _, fill) = SHAPES.iter().find(|named| Some(named.0) == shape).unwrap_or(chosen);
     let work = 1 << work.unwrap_or(weighted(&mut random, WORK, |work| work.1).0);
     let case = Case {
         seed,
