@@ -5,6 +5,7 @@
 pub struct Bundled {
     /// The newest qualified name.
     pub name: &'static str,
+    /// Condensed, as `build.rs` describes.
     pub text: &'static str,
 }
 

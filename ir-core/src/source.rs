@@ -85,3 +85,10 @@ pub(crate) fn line_start(text: &str) -> usize {
         None => text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(),
     }
 }
+
+/// How many lines end inside `text`.
+pub(crate) fn line_breaks(text: &str) -> u32 {
+    let bytes = text.as_bytes();
+    let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+    (0..bytes.len()).filter(ends_line).count() as u32
+}

@@ -18,21 +18,17 @@ fn each_file_parses_and_declares_the_class_that_its_path_names() {
 }
 
 #[test]
-fn deferred_bodies_equal_those_parsed_at_once() {
-    use ir_core::syntax::ast::Member;
-    let bodies = |sources: &Sources| {
-        let (unit, _) = parse(sources, Default::default());
-        let bodies = unit.types[0].members.iter().filter_map(|member| match member {
-            Member::Method(method) => Some(format!("{:?}", method.body.as_ref()?.block())),
-            _ => None,
-        });
-        bodies.collect::<Vec<_>>()
+fn condensing_changes_only_layout_and_comments() {
+    let tree = |text: &str| {
+        let mut sources = Sources::default();
+        let file = sources.add("Class.java", text);
+        let shown = format!("{:?}", parse(&sources, file).0);
+        shown.split("Span {").map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect::<String>()
     };
-    let class = find("java.lang.String").unwrap();
-    let (mut bundled, mut own) = (Sources::default(), Sources::default());
-    bundled.add_bundled(class.name, class.text);
-    own.add(class.name, class.text);
-    assert!(bodies(&bundled) == bodies(&own));
+    for class in CLASSES {
+        let path = format!("{}/library/{}.java", env!("CARGO_MANIFEST_DIR"), class.name.replace('.', "/"));
+        assert!(tree(class.text) == tree(&std::fs::read_to_string(path).unwrap()), "{}", class.name);
+    }
 }
 
 #[test]

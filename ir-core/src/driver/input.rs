@@ -73,7 +73,7 @@ pub(super) fn read_java(mut program: Program, options: &Options, stage: Stage) -
     });
     output.report(program.diagnostics());
     output.sources = program.into_sources();
-    let module = module.and_then(|module| advance(module, options, stage, &mut output));
+    let module = module.and_then(|module| advance(module, lower::trusted_kernels, options, stage, &mut output));
     (output, module)
 }
 
@@ -97,7 +97,7 @@ fn read_ir(sources: Sources, options: &Options, stage: Stage) -> (Output, Option
     output.found = found.collect();
     let Some(chosen) = choose(options, &mut output) else { return (output, None) };
     keep_kernels(&mut module, &chosen.into_iter().map(|index| KernelId(index as u32)).collect::<Vec<_>>());
-    let module = advance(module, options, stage, &mut output);
+    let module = advance(module, lower::kernels, options, stage, &mut output);
     (output, module)
 }
 
@@ -128,7 +128,9 @@ fn choose(options: &Options, output: &mut Output) -> Option<Vec<usize>> {
     select(&names, options.kernel.as_deref()).map(|index| [index].into()).map_err(|error| output.refuse(error)).ok()
 }
 
-fn advance(mut module: Module, options: &Options, stage: Stage, output: &mut Output) -> Option<Module> {
+type Lowerer = fn(&Module, &[KernelId]) -> (Module, Vec<Diagnostic>);
+
+fn advance(mut module: Module, lower: Lowerer, options: &Options, stage: Stage, output: &mut Output) -> Option<Module> {
     if let Some(float) = options.float.filter(|&float| float != module.float) {
         if module.stage > Stage::Gpu {
             let message = format!("this IR is already optimized for `{}` floats, not `{float}`", module.float);
@@ -138,7 +140,7 @@ fn advance(mut module: Module, options: &Options, stage: Stage, output: &mut Out
         module.float = float;
     }
     if module.stage < stage {
-        let (lowered, diagnostics) = lower::kernels(&module, &module.kernels.ids().collect::<Vec<_>>());
+        let (lowered, diagnostics) = lower(&module, &module.kernels.ids().collect::<Vec<_>>());
         output.report(diagnostics);
         module = lowered;
     }

@@ -24,7 +24,7 @@ impl Program {
         let mut entries = Vec::new();
         for class in self.user_classes.clone() {
             let mut methods = self.declared_methods(class, "main");
-            methods.retain(|&method| self.is_main(method));
+            methods.retain(|&mut method| self.is_main(method));
             entries.extend(methods.into_iter().max_by_key(|&method| self.signature(method).parameters.len()).map(
                 |method| HostEntry {
                     name: String::from(&*self[class].qualified),
@@ -52,7 +52,7 @@ impl Program {
     pub fn tests(&mut self) -> Vec<HostEntry> {
         let mut entries = Vec::new();
         for class in self.user_classes.clone() {
-            for &method in &self.members(class).methods {
+            for method in self.methods(class) {
                 if self[method].annotation("HatTest").is_some() && self.takes(method, 0) {
                     let (name, span) = (self.entry_name(method), self[method].span);
                     entries.push(HostEntry { name, span, class, method, is_main: false });

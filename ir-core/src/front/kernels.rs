@@ -82,9 +82,10 @@ impl Program {
         candidates: &mut Vec<MethodId>,
     ) {
         let (Some(decl), members) = (self[class].decl.clone(), self.members(class)) else { return };
-        let declared = members.methods.iter().chain(&members.constructors);
-        let methods: HashMap<Span, MethodId> =
-            declared.filter_map(|&method| Some((self[method].decl()?.span, method))).collect();
+        let mut methods = [self.methods(class), self.constructors(class)].concat();
+        methods.retain(|&method| self[method].decl().is_some());
+        sort::ascending(&mut methods);
+        let mut methods = methods.into_iter();
         for member in &decl.members {
             let (mut lambdas, mut is_host_code) = (Vec::new(), false);
             scan::calls_in_member(member, &mut |call| {
@@ -93,7 +94,7 @@ impl Program {
                 lambdas.extend(dispatch_in(call));
             });
             let owners = match member {
-                Member::Method(method) => [methods.get(&method.span).copied(), None],
+                Member::Method(_) => [methods.next(), None],
                 _ => [members.static_initializer, members.instance_initializer],
             };
             for owner in owners.into_iter().flatten() {
@@ -130,8 +131,8 @@ impl Program {
             _ => return Vec::new(),
         };
         let mut methods = match target.map(|target| self.dotted_type(class, target)) {
-            None => self.methods_in_scope(class, &name.name).1,
-            Some(Some(Qualifier::Type(Type::Class(owner, _)))) => self.methods_named(owner, &name.name),
+            None => self.methods_in_scope(class, &name.name).1.into_vec(),
+            Some(Some(Qualifier::Type(Type::Class(owner, _)))) => self.methods_named(owner, &name.name).into_vec(),
             Some(_) => Vec::new(),
         };
         methods.retain(|&it| {
@@ -160,7 +161,7 @@ impl Program {
         let (mut seen, mut uses_ids) = (HashSet::new(), Vec::new());
         while let Some(method) = pending.pop() {
             let class = self[method].class;
-            let is_tiles = &*self[class].qualified == TILE_CONTEXT;
+            let is_tiles = self.is_class(class, TILE_CONTEXT);
             if !seen.insert(method) || self.is_bundled(class) && !self[class].qualified.starts_with("hat.") {
                 continue;
             }

@@ -67,7 +67,7 @@ impl Program {
             dependency_depth: 0,
         };
         files.into_iter().for_each(|file| program.enter_file(file));
-        program.user_classes = (0..program.symbols.classes.len() as u32).map(ClassId).collect();
+        program.user_classes = program.symbols.classes.ids().collect();
         program
     }
 
@@ -100,9 +100,8 @@ impl Program {
         for bundled in crate::library::CLASSES {
             if let Some(class) = self.top_level_class(bundled.name) {
                 self.check_class(class);
-                let members = self.members(class);
-                members.methods.iter().for_each(|&method| _ = self.declared_builtin(method));
-                members.fields.iter().for_each(|&field| _ = self.field_builtin(field));
+                self.methods(class).into_iter().for_each(|method| _ = self.declared_builtin(method));
+                self.members(class).fields.iter().for_each(|&field| _ = self.field_builtin(field));
             }
         }
     }

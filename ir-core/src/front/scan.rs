@@ -77,8 +77,8 @@ fn calls_in_class<'a>(class: &'a TypeDecl, visit: &mut dyn FnMut(&'a Call)) {
 pub(super) fn calls_in_member<'a>(member: &'a Member, visit: &mut dyn FnMut(&'a Call)) {
     match member {
         Member::Field(field) => field.initializer.iter().for_each(|value| calls_in(value, visit)),
-        Member::Method(method) => method.body.iter().for_each(|body| calls(&body.block().statements, visit)),
+        Member::Method(method) => method.body.iter().for_each(|body| calls(&body.statements, visit)),
         Member::Initializer { block, .. } => calls(&block.statements, visit),
-        Member::Type(_) => {}
+        Member::Type(_) | Member::Unread(_) => {}
     }
 }

@@ -4,4 +4,5 @@ mod kernels;
 mod structure;
 
 pub use kernels::kernels;
+pub(crate) use kernels::trusted_kernels;
 pub use structure::structure;

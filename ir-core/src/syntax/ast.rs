@@ -5,7 +5,6 @@
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::cell::OnceCell;
 
 use crate::span::{FileId, Span};
 
@@ -165,6 +164,8 @@ pub enum Member {
         block: Rc<Block>,
     },
     Type(Rc<TypeDecl>),
+    /// The name of a method or a constructor that an outline passed over, with the span of its whole text.
+    Unread(Ident),
 }
 
 /// One declarator of a field, local variable or resource.
@@ -189,7 +190,7 @@ pub struct MethodDecl {
     /// Without a receiver parameter.
     pub parameters: Vec<Parameter>,
     pub throws: Vec<Type>,
-    pub body: Option<Body>,
+    pub body: Option<Block>,
     pub span: Span,
 }
 
@@ -199,21 +200,6 @@ pub enum MethodKind {
     Constructor,
     /// A record's constructor with no parameter list.
     CompactConstructor,
-}
-
-/// A method's block. That of a bundled class is parsed when first asked for.
-#[derive(Debug)]
-pub struct Body {
-    pub span: Span,
-    pub(super) block: OnceCell<Block>,
-    /// The file's text, while `block` is still empty.
-    pub(super) file_text: &'static str,
-}
-
-impl Body {
-    pub fn block(&self) -> &Block {
-        self.block.get_or_init(|| super::parse_deferred(self.file_text, self.span))
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -396,6 +382,13 @@ pub struct Pattern {
     pub span: Span,
 }
 
+impl Pattern {
+    pub fn ty(&self) -> &Type {
+        let (PatternKind::Type { ty, .. } | PatternKind::Record { ty, .. }) = &self.kind;
+        ty
+    }
+}
+
 #[derive(Debug)]
 pub enum PatternKind {
     /// `T name`, or `T` alone after `instanceof`. A lone `_` has an `Inferred` type and no name.
@@ -413,6 +406,18 @@ pub enum PatternKind {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+}
+
+impl Expr {
+    /// Whether it may stand as a statement: an assignment, an increment, a call or a `new`.
+    pub fn has_effect(&self) -> bool {
+        match &self.kind {
+            ExprKind::Unary { op, .. } => {
+                !matches!(op, UnaryOp::Plus | UnaryOp::Negate | UnaryOp::Complement | UnaryOp::Not)
+            }
+            kind => matches!(kind, ExprKind::Assign { .. } | ExprKind::Call(_) | ExprKind::New(_)),
+        }
+    }
 }
 
 /// Parentheses leave no node.

@@ -10,6 +10,7 @@ use super::token::{Kind, Token};
 use super::unicode::Decoded;
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_SYNTAX_ERRORS;
+use crate::source::line_breaks;
 use crate::span::Span;
 
 pub(super) struct Tokens<'a> {
@@ -20,36 +21,62 @@ pub(super) struct Tokens<'a> {
     origin: Span,
 }
 
+/// How much of a text is made into tokens.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Full,
+    /// A line that starts with a tab is one token.
+    Outline,
+}
+
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, mut origin: Span, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub(super) fn new(text: &'a str, mut origin: Span, detail: Detail, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
         origin.start += (text.len() - unmarked.len()) as u32;
         let mut tokens = Tokens { list: Vec::new(), decoded: Decoded::new(unmarked), origin };
-        let mut list = Vec::with_capacity(text.len() / 4);
-        let mut lines = Lines { text: unmarked.as_bytes(), offset: 0, line: origin.line };
+        let (mut list, mut brackets) = (Vec::<Token>::with_capacity(text.len() / 3), Brackets::default());
         let mut lexer = Kind::lexer(&tokens.decoded.text);
-        let is_ascii = tokens.decoded.text.is_ascii();
+        let (is_ascii, mut line) = (tokens.decoded.text.is_ascii(), origin.line);
+        let original = |offset: u32| tokens.decoded.original_offset(offset) as usize;
         while let Some(result) = lexer.next() {
             let kind = match result {
-                Ok(Kind::Comment) => continue,
                 Ok(Kind::Identifier) if !is_ascii && illegal_letter(lexer.slice()).is_some() => Kind::Invalid,
-                Ok(kind) => kind,
-                Err(()) => Kind::Invalid,
+                result => result.unwrap_or(Kind::Invalid),
             };
             let (start, end) = (lexer.span().start as u32, lexer.span().end as u32);
-            let line = lines.advance_to(tokens.decoded.original_offset(start));
-            if !matches!(kind, Kind::TextBlock | Kind::Invalid) {
-                lines.offset = tokens.decoded.original_offset(end) as usize;
-            }
             let token = Token { kind, line, start, end, closer: 0 };
-            if kind == Kind::Invalid && diagnostics.len() < MAX_SYNTAX_ERRORS {
-                diagnostics.push(tokens.explain_invalid(token));
+            match kind {
+                Kind::LineBreak => {
+                    // One that an escape stands for starts no line in an editor.
+                    line += u32::from(unmarked.as_bytes()[original(start)] != b'\\');
+                    if detail == Detail::Outline && lexer.remainder().starts_with('\t') {
+                        lexer.bump(lexer.remainder().find('\n').unwrap_or_default());
+                        list.push(Token {
+                            kind: Kind::Unread,
+                            line,
+                            start: end,
+                            end: lexer.span().end as u32,
+                            closer: 0,
+                        });
+                    }
+                }
+                Kind::Comment | Kind::TextBlock | Kind::Invalid => {
+                    if kind == Kind::Invalid && diagnostics.len() < MAX_SYNTAX_ERRORS {
+                        diagnostics.push(tokens.explain_invalid(token));
+                    }
+                    list.extend((kind != Kind::Comment).then_some(token));
+                    line += line_breaks(&unmarked[original(start)..original(end)]);
+                }
+                _ => {
+                    if let Some(opener) = brackets.opener_of(kind, list.len()) {
+                        list[opener].closer = list.len() as u32;
+                    }
+                    list.push(token);
+                }
             }
-            list.push(token);
         }
         let (line, end) = list.last().map_or((origin.line, 0), |last| (last.line, last.end));
         list.push(Token { kind: Kind::End, line, start: end, end, closer: 0 });
-        match_brackets(&mut list);
         tokens.list = list;
         tokens
     }
@@ -97,44 +124,28 @@ fn illegal_letter(identifier: &str) -> Option<char> {
     })
 }
 
-struct Lines<'a> {
-    text: &'a [u8],
-    offset: usize,
-    line: u32,
+/// The brackets that are open. Matching them lets the parser look past a bracketed stretch in one step.
+#[derive(Default)]
+struct Brackets {
+    parentheses: Vec<usize>,
+    braces: Vec<usize>,
 }
 
-impl Lines<'_> {
-    fn advance_to(&mut self, offset: u32) -> u32 {
-        for index in self.offset..offset as usize {
-            let byte = self.text[index];
-            self.line += u32::from(byte == b'\n' || byte == b'\r' && self.text.get(index + 1) != Some(&b'\n'));
-        }
-        self.offset = offset as usize;
-        self.line
-    }
-}
-
-/// Lets the parser look past a bracketed stretch in one step. A brace gives up on the parentheses left open inside it.
-fn match_brackets(tokens: &mut [Token]) {
-    let (mut parentheses, mut braces) = (Vec::new(), Vec::new());
-    for index in 0..tokens.len() {
-        let opener = match tokens[index].kind {
-            Kind::OpenParen => {
-                parentheses.push(index);
-                None
+impl Brackets {
+    /// Takes the token at `index`, and gives the one that it closes. A brace gives up on the parentheses inside it.
+    fn opener_of(&mut self, kind: Kind, index: usize) -> Option<usize> {
+        let Brackets { parentheses, braces } = self;
+        match kind {
+            Kind::OpenParen => parentheses.push(index),
+            Kind::OpenBrace => braces.push(index),
+            Kind::CloseParen => return parentheses.pop_if(|open| braces.last().is_none_or(|brace| brace < open)),
+            Kind::CloseBrace => {
+                let brace = braces.pop()?;
+                parentheses.truncate(parentheses.partition_point(|&open| open < brace));
+                return Some(brace);
             }
-            Kind::OpenBrace => {
-                braces.push(index);
-                None
-            }
-            Kind::CloseParen => parentheses.pop_if(|open| braces.last().is_none_or(|brace| brace < open)),
-            Kind::CloseBrace => braces.pop().inspect(|brace| {
-                parentheses.truncate(parentheses.partition_point(|open| open < brace));
-            }),
-            _ => None,
-        };
-        if let Some(opener) = opener {
-            tokens[opener].closer = index as u32;
+            _ => {}
         }
+        None
     }
 }

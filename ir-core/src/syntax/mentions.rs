@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::lexer::Tokens;
+use super::lexer::{Detail, Tokens};
 use super::token::{Kind, Token};
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::span::Span;
@@ -19,7 +19,8 @@ pub struct Mentions {
 }
 
 pub fn mentions(text: &str) -> Mentions {
-    let tokens = Tokens::new(if text.len() > MAX_SOURCE_BYTES { "" } else { text }, Span::default(), &mut Vec::new());
+    let text = if text.len() > MAX_SOURCE_BYTES { "" } else { text };
+    let tokens = Tokens::new(text, Span::default(), Detail::Full, &mut Vec::new());
     let mut mentions = Mentions::default();
     // Simple names that may come from a package, the packages, and the names that are settled in the file itself.
     let (mut simple, mut packages, mut settled) = (BTreeSet::new(), Vec::new(), BTreeSet::new());

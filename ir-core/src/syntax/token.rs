@@ -19,7 +19,7 @@ macro_rules! kinds {
         /// Contextual keywords are identifiers. A `>` always stands alone, since it may close type arguments; the
         /// parser joins `>>`, `>=` and their kin.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
-        #[logos(skip r"[ \t\r\n\x0C\x1A]+")]
+        #[logos(skip r"[ \t\x0C\x1A]+")]
         pub(super) enum Kind {
             $(#[token($text)] $name,)*
             #[regex(r"[A-Za-z_$\u{80}-\u{10FFFF}][A-Za-z0-9_$\u{80}-\u{10FFFF}]*", priority = 1)]
@@ -36,6 +36,10 @@ macro_rules! kinds {
             #[token("//", line_comment)]
             #[token("/*", block_comment)]
             Comment,
+            #[regex(r"(\r\n?|\n) *")]
+            LineBreak,
+            /// A whole method of the library, in an outline.
+            Unread,
             /// Text that the lexer has reported.
             Invalid,
             End,

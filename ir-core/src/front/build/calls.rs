@@ -83,7 +83,7 @@ impl FunctionBuilder<'_, '_> {
 
     pub(super) fn dispatch(&mut self, method: MethodId, kind: KernelKind, arguments: &[Expr], span: Span) {
         let mut args = Vec::new();
-        for (argument, parameter) in arguments.iter().zip(&self.module.program.signature(method).parameters) {
+        for (argument, parameter) in arguments.iter().zip(self.module.program.signature(method).parameters.iter()) {
             if self.module.device_type(parameter) != Some(ir::Type::Void) {
                 args.push(self.value(argument));
             }

@@ -4,22 +4,32 @@ use alloc::string::String;
 
 use super::*;
 use crate::front::symbols::{Access, FieldOrigin, MethodOrigin};
+use crate::ir::Table;
+use crate::syntax::ast::Modifier;
 
 #[derive(Default)]
 pub(super) struct Classes {
     /// By erased type.
     ids: HashMap<Type, ir::ClassId>,
     /// The class behind each id: `Object` for an array, and `None` for an unknown class.
-    origins: ir::Table<ir::ClassId, Option<ClassId>>,
+    origins: Table<ir::ClassId, Option<ClassId>>,
     fields: HashMap<Slot, u32>,
     globals: HashMap<Static, ir::GlobalId>,
-    captures: HashMap<ClassId, Rc<[LocalId]>>,
-    needs_initializing: HashMap<ClassId, bool>,
-    selectors: HashMap<MethodId, ir::SelectorId>,
-    instantiated: HashSet<ir::ClassId>,
-    /// For each class, its instantiated subtypes and those of its methods that are called virtually.
-    virtuals: HashMap<ClassId, (Vec<ir::ClassId>, Vec<MethodId>)>,
+    facts: Table<ClassId, Facts>,
+    selectors: Table<MethodId, Option<ir::SelectorId>>,
+    instantiated: Table<ir::ClassId, bool>,
     unimplemented: Vec<(ir::ClassId, MethodId)>,
+}
+
+/// What has been worked out about a class.
+#[derive(Default)]
+struct Facts {
+    captures: Option<Rc<[LocalId]>>,
+    needs_initializing: Option<bool>,
+    /// Its instantiated subtypes.
+    instances: Vec<ir::ClassId>,
+    /// Those of its methods that are called virtually.
+    virtuals: Vec<MethodId>,
 }
 
 /// A field of an object.
@@ -140,13 +150,12 @@ impl ModuleBuilder<'_> {
 
     /// What the class captures. Its first fields hold that, in this order.
     pub(super) fn captures(&mut self, class: ClassId) -> Rc<[LocalId]> {
-        if let Some(captures) = self.classes.captures.get(&class) {
+        if let Some(captures) = &self.classes.facts.entry(class).captures {
             return captures.clone();
         }
         let captures: Rc<[LocalId]> = self.program.captures(class).into();
         captures.iter().for_each(|&local| _ = self.slot(Slot::Capture(class, local)));
-        self.classes.captures.insert(class, captures.clone());
-        captures
+        self.classes.facts[class].captures.insert(captures).clone()
     }
 
     /// The class's id, if initialising it does anything.
@@ -167,7 +176,7 @@ impl ModuleBuilder<'_> {
         let mut interfaces = Vec::new();
         self.collect_interfaces(class, &mut interfaces);
         interfaces.retain(|&interface| {
-            let methods = &self.program.members(interface).methods;
+            let methods = self.program.methods(interface);
             methods.iter().any(|&method| !self.program[method].is_static && !self.program[method].is_abstract)
         });
         self.program.supertypes(class).superclass.into_iter().chain(interfaces).collect()
@@ -183,7 +192,7 @@ impl ModuleBuilder<'_> {
     }
 
     fn needs_initializing(&mut self, class: ClassId) -> bool {
-        if let Some(&known) = self.classes.needs_initializing.get(&class) {
+        if let Some(known) = self.classes.facts.entry(class).needs_initializing {
             return known;
         }
         let has_block = self.program[class].has_initializer_block(true);
@@ -195,37 +204,34 @@ impl ModuleBuilder<'_> {
         let needs = has_block
             || computes_field
             || self.initialized_first(class).into_iter().any(|parent| self.needs_initializing(parent));
-        self.classes.needs_initializing.insert(class, needs);
-        needs
+        *self.classes.facts[class].needs_initializing.insert(needs)
     }
 
     pub(super) fn instantiate(&mut self, id: ir::ClassId) {
-        let Some(class) = self.classes.origins[id].filter(|_| self.has_host && self.classes.instantiated.insert(id))
-        else {
-            return;
-        };
+        let is_new = self.has_host && !core::mem::replace(self.classes.instantiated.entry(id), true);
+        let Some(class) = self.classes.origins[id].filter(|_| is_new) else { return };
         for ancestor in self.program.lineage(class) {
-            let (instances, methods) = self.classes.virtuals.entry(ancestor).or_default();
+            let Facts { instances, virtuals, .. } = self.classes.facts.entry(ancestor);
             instances.push(id);
-            self.classes.unimplemented.extend(methods.iter().map(|&method| (id, method)));
+            self.classes.unimplemented.extend(virtuals.iter().map(|&method| (id, method)));
         }
     }
 
     pub(super) fn selector(&mut self, method: MethodId) -> ir::SelectorId {
-        if let Some(&selector) = self.classes.selectors.get(&method) {
+        if let Some(selector) = *self.classes.selectors.entry(method) {
             return selector;
         }
         let (class, signature) = (self.program[method].class, self.program.signature(method));
-        let params = [&Type::raw(class)].into_iter().chain(&signature.parameters).map(|ty| self.ty(ty)).collect();
+        let params = [&Type::raw(class)].into_iter().chain(signature.parameters.iter()).map(|ty| self.ty(ty)).collect();
         let selector = ir::Selector {
             name: String::from(&*self.program[method].name),
             params,
             result: self.ty(&signature.result),
         };
         let selector = self.module.selectors.push(selector);
-        self.classes.selectors.insert(method, selector);
-        let (instances, methods) = self.classes.virtuals.entry(class).or_default();
-        methods.push(method);
+        self.classes.selectors[method] = Some(selector);
+        let Facts { instances, virtuals, .. } = self.classes.facts.entry(class);
+        virtuals.push(method);
         self.classes.unimplemented.extend(instances.iter().map(|&instance| (instance, method)));
         selector
     }
@@ -242,14 +248,14 @@ impl ModuleBuilder<'_> {
             if self.needs_bridge(called, method) {
                 function = self.function(Callee::Bridge(called, method, function));
             }
-            let selector = self.classes.selectors[&called];
+            let selector = self.selector(called);
             self.module.classes[id].methods.push(ir::Implementation { selector, function });
         }
     }
 
     fn needs_bridge(&mut self, called: MethodId, method: MethodId) -> bool {
         let (given, taken) = (self.program.signature(called), self.program.signature(method));
-        let mut flows = given.parameters.iter().zip(&taken.parameters).chain([(&taken.result, &given.result)]);
+        let mut flows = given.parameters.iter().zip(taken.parameters.iter()).chain([(&taken.result, &given.result)]);
         flows.any(|(from, to)| self.needs_cast(from, to))
     }
 
@@ -265,7 +271,7 @@ impl ModuleBuilder<'_> {
         if method.access == Access::Private
             || method.is_constructor
             || matches!(method.origin, MethodOrigin::Initializer)
-            || method.decl().is_some_and(|decl| decl.modifiers.has(crate::syntax::ast::Modifier::Final))
+            || method.decl().is_some_and(|decl| decl.modifiers.has(Modifier::Final))
             || method.annotation("Op").is_some() && self.program.is_bundled(class)
         {
             return true;

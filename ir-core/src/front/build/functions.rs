@@ -5,6 +5,7 @@ use alloc::string::String;
 
 use super::classes::{Slot, Static};
 use super::*;
+use crate::front::symbols::{Local, Nesting};
 use crate::ir::{Builder, CompareOp, Region};
 
 pub(super) struct FunctionBuilder<'b, 'p> {
@@ -32,7 +33,7 @@ pub(super) fn build(module: &mut ModuleBuilder, callee: Callee) -> ir::Function 
         Callee::Method(method)
         | Callee::Mapped(_, method)
         | Callee::Bridge(_, method, _)
-        | Callee::Entry(_, method, _) => {
+        | Callee::Entry { method, .. } => {
             let method = &program[method];
             (method.class, if method.is_constructor { "<init>" } else { &method.name }, method.span)
         }
@@ -45,7 +46,7 @@ pub(super) fn build(module: &mut ModuleBuilder, callee: Callee) -> ir::Function 
         module,
         ir: Builder::new(&mut function, span.into()),
         class,
-        is_initialized: !matches!(callee, Callee::Entry(..)),
+        is_initialized: !matches!(callee, Callee::Entry { .. }),
         locals: HashMap::new(),
         enclosing: Vec::new(),
         current: Vec::new(),
@@ -57,7 +58,7 @@ pub(super) fn build(module: &mut ModuleBuilder, callee: Callee) -> ir::Function 
         Callee::Getter(field) => has_body = builder.getter(field),
         Callee::Bridge(called, method, target) => builder.bridge(called, method, target),
         Callee::Initializer(class) => builder.initializer(class),
-        Callee::Entry(class, method, is_main) => builder.entry(class, method, is_main),
+        Callee::Entry { class, method, is_main } => builder.entry(class, method, is_main),
     }
     if has_body {
         if builder.ir.function.result != ir::Type::Void && !builder.has_left() {
@@ -167,7 +168,7 @@ impl FunctionBuilder<'_, '_> {
         self.signature(called, self.class);
         let (given, taken) = (self.module.program.signature(called), self.module.program.signature(method));
         let mut args = self.ir.function.params.clone();
-        for ((value, from), to) in args[1..].iter_mut().zip(&given.parameters).zip(&taken.parameters) {
+        for ((value, from), to) in args[1..].iter_mut().zip(given.parameters.iter()).zip(taken.parameters.iter()) {
             *value = self.cast(*value, from, to);
         }
         let value = self.produce(JavaOp::Invoke { callee, args, checks_receiver: false }, &taken.result);
@@ -212,9 +213,9 @@ impl FunctionBuilder<'_, '_> {
         let test = self.ir.compare(CompareOp::Eq, known, null);
         let then = self.region(|builder| {
             let program = &mut *builder.module.program;
-            let constructors = program.members(class).constructors.clone();
+            let constructors = program.constructors(class);
             let constructor = constructors.into_iter().find(|&it| program.signature(it).parameters.is_empty());
-            if constructor.is_none() || program[class].nesting != crate::front::symbols::Nesting::Static {
+            if constructor.is_none() || program[class].nesting != Nesting::Static {
                 let message = format!("`{}` needs a constructor with no parameters", program[class].name);
                 return builder.fail(&Diagnostic::error(span, message).into(), span);
             }
@@ -226,7 +227,7 @@ impl FunctionBuilder<'_, '_> {
     }
 
     pub(super) fn declare(&mut self, local: LocalId, init: Option<Value>) {
-        let crate::front::symbols::Local { name, ty, span, .. } = &self.module.program[local];
+        let Local { name, ty, span, .. } = &self.module.program[local];
         let (name, ty, span) = (name.clone(), ty.clone(), *span);
         let ty = self.present_type(&ty, span);
         let var = self.ir.function.new_var(Some(&*name).filter(|name| !name.is_empty()), ty);

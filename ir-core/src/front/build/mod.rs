@@ -56,7 +56,7 @@ pub(super) fn kernel_module(program: &mut Program, kernels: &[KernelEntry]) -> R
 
 pub(super) fn host_program(program: &mut Program, entries: &[HostEntry]) -> HostProgram {
     let mut builder = ModuleBuilder::new(program, true);
-    let entry = |entry: &HostEntry| builder.function(Callee::Entry(entry.class, entry.method, entry.is_main));
+    let entry = |&HostEntry { class, method, is_main, .. }| builder.function(Callee::Entry { class, method, is_main });
     let entries = entries.iter().map(entry).collect();
     let hooks = builder.program.top_level_class(HOOKS);
     for &hook in Hook::ALL {
@@ -97,8 +97,12 @@ enum Callee {
     /// Reads a field that has an `@Op`.
     Getter(FieldId),
     Initializer(ClassId),
-    /// Starts a `main` (if true) or a test.
-    Entry(ClassId, MethodId, bool),
+    /// Starts a `main` or a test.
+    Entry {
+        class: ClassId,
+        method: MethodId,
+        is_main: bool,
+    },
 }
 
 impl<'p> ModuleBuilder<'p> {

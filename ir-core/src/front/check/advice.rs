@@ -49,21 +49,20 @@ impl Checker<'_> {
     }
 
     pub(super) fn advice_on_mismatch(&mut self, found: &Type, wanted: &Type) -> Option<String> {
-        let is_number = |ty: &Type| ty.primitive().is_some_and(|it| it != Primitive::Boolean);
         let is_half =
             |program: &mut Program, ty: &Type| ty.class().is_some_and(|it| program.inherits(it, "hat.types.F16"));
         Some(String::from(match () {
-            () if is_number(found) && *wanted == Type::BOOLEAN => "compare it with zero: `!= 0`",
-            () if *found == Type::BOOLEAN && is_number(wanted) => "choose a number: `test ? 1 : 0`",
-            () if is_number(wanted) && is_half(self.program, found) => "widen it with `F16.f16ToFloat(..)`",
-            () if is_number(found) && is_half(self.program, wanted) => "round it with `F16.of(..)`",
+            () if found.is_number() && *wanted == Type::BOOLEAN => "compare it with zero: `!= 0`",
+            () if *found == Type::BOOLEAN && wanted.is_number() => "choose a number: `test ? 1 : 0`",
+            () if wanted.is_number() && is_half(self.program, found) => "widen it with `F16.f16ToFloat(..)`",
+            () if found.is_number() && is_half(self.program, wanted) => "round it with `F16.of(..)`",
             () => return None,
         }))
     }
 
     /// The methods that a small class declares.
     pub(super) fn list_methods(&mut self, class: ClassId) -> Option<String> {
-        let methods = &self.program.members(class).methods;
+        let methods = self.program.methods(class);
         let mut names: Vec<String> = methods.iter().map(|&method| format!("`{}`", self.program[method].name)).collect();
         sort::ascending(&mut names);
         names.dedup();

@@ -8,6 +8,7 @@ use super::expressions::require_value;
 use super::inference::Inference;
 use super::lambdas::Function;
 use super::overloads::Choice;
+use super::variables::Receiver;
 use super::*;
 use crate::syntax::ast::ExprKind as Syntax;
 
@@ -51,7 +52,7 @@ impl Checker<'_> {
     }
 
     fn begin_call<'a>(&mut self, call: &'a ast::Call, span: Span) -> Checked<Box<Invocation<'a>>> {
-        let target = call.target.as_ref().map(|target| self.value_or_type(target)).transpose();
+        let target = call.target.as_ref().map(|target| self.receiver(target)).transpose();
         let arguments = self.arguments(&call.arguments);
         let (target, arguments) = (target?, arguments?);
         // A fault in a chain of calls that spans lines belongs to the line of the method's name.
@@ -78,19 +79,24 @@ impl Checker<'_> {
             Err(fault) => ("withFault", fault.message),
         };
         let arguments = vec![Argument::Typed(self.text(&text, span))];
-        self.begin_member_call(Err(Type::raw(class)), &ast::Ident { name: name.into(), span }, arguments, span)
+        self.begin_member_call(
+            Receiver::Type(Type::raw(class)),
+            &ast::Ident { name: name.into(), span },
+            arguments,
+            span,
+        )
     }
 
     pub(super) fn begin_member_call<'a>(
         &mut self,
-        target: Result<Expr, Type>,
+        target: Receiver,
         name: &ast::Ident,
         arguments: Vec<Argument<'a>>,
         span: Span,
     ) -> Checked<Box<Invocation<'a>>> {
-        let ty = target.as_ref().map_or_else(Type::clone, |receiver| receiver.ty.clone());
+        let ty = target.ty().clone();
         let candidates = self.member_candidates(&ty, name)?;
-        let receiver = target.ok();
+        let receiver = if let Receiver::Value(value) = target { Some(value) } else { None };
         let mut invocation = self.choose(&candidates, &ty, name, arguments, span)?;
         if receiver.is_none() && !self.program[invocation.choice.method].is_static {
             return invalid(name.span, format!("the method `{}` is not static, so it needs an object", name.name));
@@ -105,14 +111,14 @@ impl Checker<'_> {
         Ok(invocation)
     }
 
-    pub(super) fn member_candidates(&mut self, ty: &Type, name: &ast::Ident) -> Checked<Vec<MethodId>> {
+    pub(super) fn member_candidates(&mut self, ty: &Type, name: &ast::Ident) -> Checked<Overloads> {
         if let Type::Unknown(unknown) = ty {
             return Err(self.unknown(unknown, name.span));
         }
         let classes = self.program.classes_of(ty);
-        let candidates: Vec<_> =
+        let candidates: Overloads =
             classes.into_iter().flat_map(|it| self.program.methods_named(it, &name.name)).collect();
-        if candidates.is_empty() { Err(self.missing_member(ty, name, true)) } else { Ok(candidates) }
+        if candidates.is_empty() { Err(self.missing_member(ty, name, MemberKind::Method)) } else { Ok(candidates) }
     }
 
     fn begin_unqualified_call<'a>(
@@ -123,7 +129,7 @@ impl Checker<'_> {
     ) -> Checked<Box<Invocation<'a>>> {
         let (class, candidates) = self.program.methods_in_scope(self.scope.class, &name.name);
         if candidates.is_empty() {
-            return Err(self.missing_name(&name.name, true, name.span));
+            return Err(self.missing_name(&name.name, MemberKind::Method, name.span));
         }
         let ty = self.program.this_type(class);
         let mut invocation = self.choose(&candidates, &ty, name, arguments, span)?;
@@ -228,15 +234,15 @@ impl Checker<'_> {
 
     /// A call that the language implies, such as `Integer.valueOf` in boxing.
     pub(super) fn call_static(&mut self, class: &Type, name: &str, arguments: Vec<Expr>, span: Span) -> Checked<Expr> {
-        self.call_implied(Err(class.clone()), name, arguments, span)
+        self.call_implied(Receiver::Type(class.clone()), name, arguments, span)
     }
 
     pub(super) fn call_on(&mut self, receiver: Expr, name: &str, arguments: Vec<Expr>) -> Checked<Expr> {
         let span = receiver.span;
-        self.call_implied(Ok(receiver), name, arguments, span)
+        self.call_implied(Receiver::Value(receiver), name, arguments, span)
     }
 
-    fn call_implied(&mut self, target: Result<Expr, Type>, name: &str, values: Vec<Expr>, span: Span) -> Checked<Expr> {
+    fn call_implied(&mut self, target: Receiver, name: &str, values: Vec<Expr>, span: Span) -> Checked<Expr> {
         let arguments = values.into_iter().map(Argument::Typed).collect();
         let invocation = self.begin_member_call(target, &ast::Ident { name: name.into(), span }, arguments, span)?;
         self.complete(invocation, None)
@@ -245,17 +251,18 @@ impl Checker<'_> {
 
 impl Program {
     /// The methods that an unqualified name means in `class`, and the enclosing class that has them.
-    pub(in crate::front) fn methods_in_scope(&mut self, class: ClassId, name: &str) -> (ClassId, Vec<MethodId>) {
+    pub(in crate::front) fn methods_in_scope(&mut self, class: ClassId, name: &str) -> (ClassId, Overloads) {
         for enclosing in self.enclosing_classes(class) {
             let methods = self.methods_named(enclosing, name);
             if !methods.is_empty() {
                 return (enclosing, methods);
             }
         }
-        let mut methods = Vec::new();
-        for on_demand in [false, true] {
+        let mut methods = Overloads::new();
+        let (by_name, on_demand) = self.static_imports(self[class].span.file, name);
+        for sources in [&by_name[..], &on_demand] {
             let named = methods.len();
-            for source in self.static_imports(self[class].span.file, name, on_demand).iter().filter_map(Type::class) {
+            for source in sources.iter().filter_map(Type::class) {
                 for method in self.methods_named(source, name) {
                     let is_shadowed = methods[..named].iter().any(|&it| self.same_parameters(source, it, method));
                     if self[method].is_static && !is_shadowed && !methods.contains(&method) {

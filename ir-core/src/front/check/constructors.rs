@@ -11,7 +11,7 @@ use crate::syntax::ast::{Member, MethodKind, TypeDeclKind};
 impl Checker<'_> {
     pub(super) fn constructor_body(&mut self, constructor: MethodId) -> Vec<Stmt> {
         let (decl, span) = (self.program[constructor].decl().cloned(), self.program[constructor].span);
-        let block = decl.as_ref().and_then(|decl| decl.body.as_ref()).map(ast::Body::block);
+        let block = decl.as_ref().and_then(|decl| decl.body.as_ref());
         let is_explicit = |statement: &ast::Stmt| matches!(statement.kind, ast::StmtKind::ConstructorCall { .. });
         let mut statements = Vec::new();
         if !block.is_some_and(|block| block.statements.iter().any(is_explicit)) {
@@ -151,7 +151,9 @@ impl Checker<'_> {
 
     fn library_field(&mut self, class: ClassId, name: &str, span: Span) -> Checked<FieldId> {
         let found = self.program.field_named(class, name);
-        found.ok_or_else(|| self.missing_member(&Type::raw(class), &ast::Ident { name: name.into(), span }, false))
+        found.ok_or_else(|| {
+            self.missing_member(&Type::raw(class), &ast::Ident { name: name.into(), span }, MemberKind::Field)
+        })
     }
 
     /// `throw new Class(arguments)`, for an exception that the language raises.

@@ -76,8 +76,7 @@ impl Checker<'_> {
         }
         let (found, wanted) = (self.show(&value.ty), self.show(target));
         let error = Diagnostic::error(value.span, format!("expected `{wanted}`, found `{found}`"));
-        let is_number = |ty: &Type| ty.primitive().is_some_and(|it| it != Primitive::Boolean);
-        if is_number(&value.ty) && is_number(target) {
+        if value.ty.is_number() && target.is_number() {
             let is_literal = value.constant().is_some() && (found.as_str(), wanted.as_str()) == ("double", "float");
             let help = if is_literal {
                 "write the literal with an `f`, as in `1.5f`".into()

@@ -78,8 +78,8 @@ impl Checker<'_> {
     ) -> Checked<Box<Invocation<'a>>> {
         let name = ast::Ident { name: self.program[class].name.clone(), span };
         let class = if self.program[class].is_interface() { self.known_class(known::OBJECT, span)? } else { class };
-        let members = self.program.members(class);
-        let mut invocation = self.choose(&members.constructors, ty, &name, arguments, span)?;
+        let constructors = self.program.constructors(class);
+        let mut invocation = self.choose(&constructors, ty, &name, arguments, span)?;
         invocation.callee = Callee::Constructor(creation);
         Ok(invocation)
     }
@@ -160,7 +160,7 @@ impl Checker<'_> {
             statements.extend(checker.initialize_fields(span)?);
             Checked::Ok(checker.finish_body(statements))
         })?;
-        let signature = Signature { parameters, variadic: false, result: Type::Void };
+        let signature = Signature { parameters: parameters.into(), variadic: false, result: Type::Void };
         let constructor = self.program.define_method(class, "<init>".into(), signature, body);
         self.program[constructor].is_constructor = true;
         Ok(New { class, outer: None, constructor: Some(constructor), arguments })

@@ -12,14 +12,14 @@ impl Program {
         if core::mem::replace(&mut self[class].is_checked, true) {
             return;
         }
-        let members = self.members(class);
+        let (members, constructors, methods) = (self.members(class), self.constructors(class), self.methods(class));
         self.supertypes(class);
         for &field in &members.fields {
             self.field_type(field);
             self.field_constant(field);
         }
         let initializers = members.static_initializer.iter().chain(&members.instance_initializer);
-        for &method in initializers.chain(&members.constructors).chain(&members.methods) {
+        for &method in initializers.chain(&constructors).chain(&methods) {
             let variables = [self[method].type_parameters.clone(), self[class].type_parameters.clone()];
             variables.iter().flat_map(|it| it.iter()).for_each(|&variable| _ = self.bounds(variable));
             self.signature(method);
@@ -33,9 +33,9 @@ impl Program {
         }
         if !self.is_bundled(class) {
             self.check_modifiers(class);
-            self.check_distinct(&members.constructors);
-            self.check_distinct(&members.methods);
-            members.methods.iter().for_each(|&method| self.check_method(class, method));
+            self.check_distinct(&constructors);
+            self.check_distinct(&methods);
+            methods.iter().for_each(|&method| self.check_method(class, method));
             self.check_implemented(class);
             self.check_inherited_defaults(class);
             self.check_static_finals(class, &members.fields);
@@ -138,10 +138,11 @@ impl Program {
             return;
         }
         for &interface in &supertypes.interfaces {
-            for &method in &self.members(interface).methods {
-                if self.is_bundled(interface)
-                    || !self[method].decl().is_some_and(|it| it.modifiers.has(Modifier::Default))
-                {
+            if self.is_bundled(interface) {
+                continue;
+            }
+            for method in self.methods(interface) {
+                if !self[method].decl().is_some_and(|it| it.modifiers.has(Modifier::Default)) {
                     continue;
                 }
                 let other = self.implementation(class, method);

@@ -88,7 +88,7 @@ impl Checker<'_> {
             }
             ast::Resource::Existing(expr) => {
                 let value = self.value(expr);
-                let value = self.contain(value, &Type::Unknown(Name::default()), expr.span);
+                let value = self.contain(value, &Type::failed(), expr.span);
                 self.hold(value, &mut statements)
             }
         };

@@ -213,6 +213,13 @@ impl Checker<'_> {
         arguments: Vec<Argument>,
         target: Option<&Type>,
     ) -> Checked<Vec<Expr>> {
+        if inference.unknowns.is_empty() {
+            let check = |(position, argument)| match argument {
+                Argument::Typed(value) => Ok(value),
+                argument => self.deferred(inference, choice.parameter(position), argument),
+            };
+            return arguments.into_iter().enumerate().map(check).collect();
+        }
         if let Some(target) = target.filter(|target| target.is_reference()) {
             inference.relate(self.program, &choice.result, Relation::Below, target);
         }

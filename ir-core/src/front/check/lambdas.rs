@@ -146,7 +146,7 @@ impl Checker<'_> {
         let LambdaBody::Expr(ast::Expr { kind: Syntax::Call(call), .. }) = &lambda.body else { return false };
         let mut methods = match &call.target {
             None => self.program.methods_in_scope(self.scope.class, &call.name.name).1,
-            Some(_) if self.is_trial => Vec::new(),
+            Some(_) if self.is_trial => Overloads::new(),
             Some(target) => {
                 let (frame, reported) = (Frame::new(self.frame.owner, Type::Void), self.program.diagnostics.len());
                 let outer = core::mem::replace(&mut self.frame, frame);
@@ -155,15 +155,14 @@ impl Checker<'_> {
                     for (parameter, ty) in lambda.parameters.iter().zip(checker.lambda_parameter_types(wanted)) {
                         checker.declare(&parameter.name, ty, &parameter.modifiers);
                     }
-                    checker.value_or_type(target)
+                    checker.receiver(target)
                 });
                 (self.frame, self.is_trial) = (outer, false);
                 self.program.diagnostics.truncate(reported);
-                let ty = target.map(|target| target.map_or_else(|ty| ty, |value| value.ty));
-                ty.and_then(|ty| self.member_candidates(&ty, &call.name)).unwrap_or_default()
+                target.and_then(|target| self.member_candidates(target.ty(), &call.name)).unwrap_or_default()
             }
         };
-        methods.retain(|&method| self.program.takes(method, call.arguments.len()));
+        methods.retain(|&mut method| self.program.takes(method, call.arguments.len()));
         !methods.is_empty() && methods.into_iter().all(|method| self.program.signature(method).result == Type::Void)
     }
 
@@ -202,7 +201,7 @@ impl Checker<'_> {
 
     pub(super) fn lambda_parameter_types(&mut self, wanted: &FunctionType) -> Vec<Type> {
         let declared = self.program.signature(wanted.method);
-        let pairs = wanted.parameters.iter().zip(&declared.parameters);
+        let pairs = wanted.parameters.iter().zip(declared.parameters.iter());
         pairs.map(|(ty, declared)| self.program.writable(ty.clone(), declared)).collect()
     }
 
@@ -227,15 +226,15 @@ impl Checker<'_> {
         let mut body = self.finish_body(vec![statement]);
         let Frame { mut returned, result, .. } = core::mem::replace(&mut self.frame, outer);
         if body.has_failures && returned.iter().all(|ty| *ty == Type::Null) {
-            returned.push(Type::Unknown(Name::default()));
+            returned.push(Type::failed());
         }
 
         if let Some(kind) = self.program.dispatch_kind(wanted.interface) {
             body = self.dispatching(class, body, kind, span);
         }
-        let signature = Signature { parameters: parameters.clone(), variadic: false, result };
+        let signature = Signature { parameters: parameters[..].into(), variadic: false, result };
         let method = self.program.define_method(class, self.program[wanted.method].name.clone(), signature, body);
-        self.program.define_lambda(class, method);
+        self.program.list_method(method);
         let new = New { class, outer: None, constructor: None, arguments: Vec::new() };
         Implemented {
             value: ExprKind::New(Box::new(new)).typed(Type::raw(wanted.interface), span),
@@ -288,7 +287,7 @@ impl Checker<'_> {
 /// Whether a lambda's body suits a `void` method, and whether it suits one with a result.
 fn shape(body: &LambdaBody) -> (bool, bool) {
     match body {
-        LambdaBody::Expr(expr) => (statements::is_statement(expr), true),
+        LambdaBody::Expr(expr) => (expr.has_effect(), true),
         LambdaBody::Block(block) => {
             let mut returns_value = None;
             crate::front::scan::statements(&block.statements, &mut |statement| {

@@ -68,7 +68,7 @@ impl Checker<'_> {
         let traversal = self.value(iterable).and_then(|iterable| self.traverse(iterable));
         let ty = match (&variable.ty.kind, &traversal) {
             (ast::TypeKind::Inferred, Ok(traversal)) => traversal.element.ty.clone(),
-            (ast::TypeKind::Inferred, Err(_)) => Type::Unknown(Name::default()),
+            (ast::TypeKind::Inferred, Err(_)) => Type::failed(),
             _ => self.resolve(&variable.ty),
         };
         let local = self.declare(&variable.name, ty.clone(), &variable.modifiers);

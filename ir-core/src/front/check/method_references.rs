@@ -4,21 +4,21 @@ use alloc::vec;
 
 use super::calls::Argument;
 use super::lambdas::{FunctionType, Implemented};
+use super::variables::Receiver;
 use super::*;
 
 pub(super) struct Reference<'a> {
-    /// A receiver, or a type.
-    target: Result<Expr, Type>,
+    target: Receiver,
     name: &'a ast::Ident,
     is_super: bool,
     /// The methods or constructors of that name.
-    candidates: Vec<MethodId>,
+    candidates: Overloads,
     pub span: Span,
 }
 
 impl Reference<'_> {
     fn constructs(&self) -> Option<&Type> {
-        self.target.as_ref().err().filter(|_| &*self.name.name == "new")
+        self.target.as_type().filter(|_| &*self.name.name == "new")
     }
 }
 
@@ -31,10 +31,10 @@ impl Checker<'_> {
     ) -> Checked<Reference<'a>> {
         let is_super = matches!(target.kind, ast::ExprKind::Super(_));
         let mut reference =
-            Reference { target: self.value_or_type(target)?, name, is_super, candidates: Vec::new(), span };
+            Reference { target: self.receiver(target)?, name, is_super, candidates: Overloads::new(), span };
         reference.candidates = match reference.constructs() {
-            Some(ty) => ty.class().map(|class| self.program.members(class).constructors.clone()).unwrap_or_default(),
-            None => self.member_candidates(reference.target.as_ref().map_or_else(|ty| ty, |value| &value.ty), name)?,
+            Some(ty) => ty.class().map(|class| self.program.constructors(class).into()).unwrap_or_default(),
+            None => self.member_candidates(reference.target.ty(), name)?,
         };
         Ok(reference)
     }
@@ -56,7 +56,7 @@ impl Checker<'_> {
 
     /// Whether the function's first parameter is the method's receiver, as in `String::length`.
     fn takes_receiver(&self, reference: &Reference, method: MethodId) -> bool {
-        reference.target.is_err() && !self.program[method].is_static && !self.program[method].is_constructor
+        reference.target.as_type().is_some() && !self.program[method].is_static && !self.program[method].is_constructor
     }
 
     pub(super) fn implement_reference(
@@ -66,12 +66,12 @@ impl Checker<'_> {
     ) -> Checked<Implemented> {
         let (types, span) = (self.reference_parameter_types(&reference, wanted), reference.span);
         let (mut before, mut receiver) = (Vec::new(), None);
-        match core::mem::replace(&mut reference.target, Err(Type::Null)) {
-            Ok(value) => {
+        match core::mem::replace(&mut reference.target, Receiver::Type(Type::Null)) {
+            Receiver::Value(value) => {
                 let value = self.require_non_null(value)?;
                 receiver = Some(self.hold(value, &mut before));
             }
-            Err(ty) => reference.target = Err(ty),
+            target => reference.target = target,
         }
         let mut implemented = self.closure(wanted, types, span, |checker, types| {
             checker.frame.body.parameters = types.iter().map(|ty| checker.temporary(ty.clone(), span)).collect();
@@ -94,10 +94,10 @@ impl Checker<'_> {
     fn reference_parameter_types(&mut self, reference: &Reference, wanted: &FunctionType) -> Vec<Type> {
         let mut types = self.lambda_parameter_types(wanted);
         let [method] = reference.candidates[..] else { return types };
-        let receiver = reference.target.as_ref().err().filter(|_| self.takes_receiver(reference, method));
+        let receiver = reference.target.as_type().filter(|_| self.takes_receiver(reference, method));
         let signature = self.program.signature(method);
         for ((ty, open), exact) in
-            types.iter_mut().zip(&wanted.parameters).zip(receiver.into_iter().chain(&signature.parameters))
+            types.iter_mut().zip(&wanted.parameters).zip(receiver.into_iter().chain(signature.parameters.iter()))
         {
             if *open == Type::Any && !matches!(exact, Type::Variable(_)) {
                 *ty = self.program.boxed(exact);
@@ -119,33 +119,35 @@ impl Checker<'_> {
         let invocation = match (bound, &reference.target) {
             (Some(bound), _) => {
                 let receiver = self.read_local(bound, span);
-                let mut invocation = self.begin_member_call(Ok(receiver), name, typed(values), span)?;
+                let mut invocation = self.begin_member_call(Receiver::Value(receiver), name, typed(values), span)?;
                 if let calls::Callee::Method { is_exact, .. } = &mut invocation.callee {
                     *is_exact = reference.is_super;
                 }
                 invocation
             }
-            (None, Err(array @ Type::Array(_))) if reference.constructs().is_some() && values.len() == 1 => {
+            (None, Receiver::Type(array @ Type::Array(_))) if reference.constructs().is_some() && values.len() == 1 => {
                 let length = self.coerce(values.remove(0), &Type::INT)?;
                 return Ok(ExprKind::NewArray(vec![length]).typed(array.clone(), span));
             }
-            (None, Err(ty)) if reference.constructs().is_some() => {
+            (None, Receiver::Type(ty)) if reference.constructs().is_some() => {
                 let ty = if ty.arguments().is_empty() { self.diamond(ty) } else { ty.clone() };
                 self.begin_creation(ty, None, None, typed(values), span)?
             }
-            (None, Err(ty)) => {
+            (None, Receiver::Type(ty)) => {
                 let mut arguments = typed(values);
                 let statics: Vec<_> =
                     reference.candidates.iter().copied().filter(|&it| self.program[it].is_static).collect();
                 let is_static = statics.len() == reference.candidates.len()
                     || self.most_specific(&statics, ty, &arguments, name)?.is_some();
                 let receiver = match (!is_static && !arguments.is_empty()).then(|| arguments.remove(0)) {
-                    Some(Argument::Typed(first)) => Ok(self.boxed(first).and_then(|first| self.coerce(first, ty))?),
-                    _ => Err(ty.clone()),
+                    Some(Argument::Typed(first)) => {
+                        Receiver::Value(self.boxed(first).and_then(|first| self.coerce(first, ty))?)
+                    }
+                    _ => Receiver::Type(ty.clone()),
                 };
                 self.begin_member_call(receiver, name, arguments, span)?
             }
-            (None, Ok(_)) => return Err(Failure::reported(span)),
+            (None, Receiver::Value(_)) => return Err(Failure::reported(span)),
         };
         self.complete(invocation, target)
     }

@@ -18,6 +18,7 @@ mod inference;
 mod lambdas;
 mod loops;
 mod method_references;
+mod missing;
 mod modifiers;
 mod operators;
 mod overloads;
@@ -35,10 +36,11 @@ use hashbrown::HashSet;
 
 use super::Program;
 use super::failure::{Checked, Failure, FailureKind, invalid};
-use super::symbols::{ClassId, Local, LocalId, MethodId, MethodOrigin, Scope, known};
+use super::symbols::{ClassId, Local, LocalId, MemberKind, MethodId, MethodOrigin, Overloads, Scope, known};
 use super::typed::*;
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::line_breaks;
 use crate::span::Span;
 use crate::syntax::ast::{self, Modifier, Name, Primitive};
 
@@ -131,7 +133,7 @@ impl<'p> Checker<'p> {
         let span = self.program[method].span;
         let statements = match self.program[method].origin.clone() {
             _ if self.program[method].is_constructor => self.constructor_body(method),
-            MethodOrigin::Declared(decl) => decl.body.iter().map(|body| self.callable_block(body.block())).collect(),
+            MethodOrigin::Declared(decl) => decl.body.iter().map(|body| self.callable_block(body)).collect(),
             MethodOrigin::Initializer => self.initializers(),
             origin => alloc::vec![self.attempt(span, |checker| checker.implied_body(&origin, span))],
         };
@@ -277,10 +279,7 @@ impl<'p> Checker<'p> {
 
 impl Program {
     fn closing_brace(&self, block: Span) -> Span {
-        let lines = self
-            .sources
-            .text(block)
-            .map_or(0, |text| text.matches('\n').count() + text.matches('\r').count() - text.matches("\r\n").count());
-        Span { line: block.line + lines as u32, start: block.end.saturating_sub(1).max(block.start), ..block }
+        let lines = self.sources.text(block).map_or(0, line_breaks);
+        Span { line: block.line + lines, start: block.end.saturating_sub(1).max(block.start), ..block }
     }
 }

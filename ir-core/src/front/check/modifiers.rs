@@ -21,7 +21,7 @@ impl Program {
             let (modifiers, name, problem) = match member {
                 Member::Field(field) => (&field.modifiers, &field.name, field_problem(decl.kind, field)),
                 Member::Method(method) => (&method.modifiers, &method.name, method_problem(&decl, method)),
-                Member::Initializer { .. } | Member::Type(_) => continue,
+                _ => continue,
             };
             self.check_conflicts(modifiers, name);
             self.diagnostics

@@ -12,7 +12,7 @@ use crate::front::types::Substitution;
 /// A method, as seen through its receiver's type.
 pub(super) struct Choice {
     pub method: MethodId,
-    pub parameters: Vec<Type>,
+    pub parameters: Rc<[Type]>,
     pub result: Type,
     /// Whether the last parameter takes any number of arguments.
     pub is_spread: bool,
@@ -50,7 +50,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Box<Invocation<'a>>> {
         let count = arguments.len();
-        let fitting: Vec<MethodId> = candidates.iter().copied().filter(|&it| self.program.takes(it, count)).collect();
+        let fitting: Overloads = candidates.iter().copied().filter(|&it| self.program.takes(it, count)).collect();
         if fitting.len() > 1 || fitting.iter().any(|&only| self.program.signature(only).variadic) {
             arguments = self.settle_bare_results(arguments)?;
         }
@@ -59,7 +59,10 @@ impl Checker<'_> {
         };
         let (inference, substitution) = Inference::begin(self.program, method, receiver);
         let signature = self.program.signature(method);
-        let parameters = signature.parameters.iter().map(|ty| substitution.apply_or_erase(self.program, ty)).collect();
+        let parameters = match substitution.is_empty() {
+            true => signature.parameters.clone(),
+            false => signature.parameters.iter().map(|ty| substitution.apply_or_erase(self.program, ty)).collect(),
+        };
         let result = if self.program[method].is_constructor {
             inference.created(receiver)
         } else {
@@ -127,8 +130,11 @@ impl Checker<'_> {
             return None;
         }
         let substitution = Substitution::for_member(self.program, receiver, self.program[method].class);
-        let parameters = signature.parameters.iter().map(|ty| self.program.writable(substitution.apply(ty), ty));
-        Some(Choice { method, parameters: parameters.collect(), result: Type::Void, is_spread })
+        let parameters = match substitution.is_empty() {
+            true => signature.parameters.clone(),
+            false => signature.parameters.iter().map(|ty| self.program.writable(substitution.apply(ty), ty)).collect(),
+        };
+        Some(Choice { method, parameters, result: Type::Void, is_spread })
     }
 
     fn accepts(&mut self, parameter: &Type, argument: &Argument, boxing: bool) -> bool {

@@ -14,7 +14,7 @@ impl Checker<'_> {
             true => Ok(value),
             false => invalid(span, format!("`instanceof` needs a reference, not `{}`", self.show(&value.ty))),
         });
-        let value = self.contain(value, &Type::Unknown(Name::default()), operand.span);
+        let value = self.contain(value, &Type::failed(), operand.span);
         self.matches(value, pattern, false)
     }
 
@@ -35,7 +35,7 @@ impl Checker<'_> {
     /// The test that `value` matches. With `takes_null`, a pattern that covers the value's type matches null too.
     pub(super) fn matches(&mut self, value: Expr, pattern: &ast::Pattern, takes_null: bool) -> Checked<Expr> {
         let (span, from) = (pattern.span, value.ty.clone());
-        let (PatternKind::Type { ty: written, .. } | PatternKind::Record { ty: written, .. }) = &pattern.kind;
+        let written = pattern.ty();
         let ty = if matches!(written.kind, ast::TypeKind::Inferred) { from.clone() } else { self.resolve(written) };
         if ty != from && !self.program.is_castable(&from, &ty) {
             return invalid(span, format!("a `{}` can never be a `{}`", self.show(&from), self.show(&ty)));

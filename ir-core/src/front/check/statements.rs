@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec;
 
 use super::*;
-use crate::syntax::ast::{ExprKind as Syntax, StmtKind as Form, UnaryOp};
+use crate::syntax::ast::StmtKind as Form;
 
 /// A statement that jumps can leave.
 pub(super) struct Target {
@@ -20,14 +20,6 @@ pub(super) enum TargetKind {
     Switch,
     Labeled,
     SwitchExpression { target: Option<Type>, yields: Vec<(Span, Expr)> },
-}
-
-/// Whether an expression may stand as a statement.
-pub(super) fn is_statement(expr: &ast::Expr) -> bool {
-    match &expr.kind {
-        Syntax::Unary { op, .. } => !matches!(op, UnaryOp::Plus | UnaryOp::Negate | UnaryOp::Complement | UnaryOp::Not),
-        kind => matches!(kind, Syntax::Assign { .. } | Syntax::Call(_) | Syntax::New(_)),
-    }
 }
 
 impl Checker<'_> {
@@ -113,7 +105,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn expression_statement(&mut self, expr: &ast::Expr) -> Checked<Stmt> {
-        if !is_statement(expr) {
+        if !expr.has_effect() {
             return invalid(expr.span, "this expression is not a statement: its value is never used");
         }
         self.expression(expr, None).map(Expr::statement)
@@ -138,7 +130,7 @@ impl Checker<'_> {
                 }
                 Some(value) => value,
             };
-            let value = self.contain(value, &Type::Unknown(Name::default()), variable.span);
+            let value = self.contain(value, &Type::failed(), variable.span);
             (self.declare(name, value.ty.clone(), modifiers), Some(value))
         } else {
             let ty = self.resolve(&variable.ty);

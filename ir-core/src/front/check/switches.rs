@@ -52,7 +52,7 @@ impl Checker<'_> {
             return invalid(span, "every case of a switch expression must end with `yield` or `throw`");
         }
         let arms: Vec<&Expr> = yields.iter().map(|(_, value)| value).collect();
-        let ty = if arms.is_empty() { Type::Unknown(Name::default()) } else { self.common_type(&arms, target, true) };
+        let ty = if arms.is_empty() { Type::failed() } else { self.common_type(&arms, target, true) };
         let result = self.temporary(ty.clone(), span);
         let mut stores = HashMap::new();
         for (at, value) in yields {
@@ -169,7 +169,7 @@ impl Checker<'_> {
             (ast::ExprKind::Name(name), Some(class)) => {
                 let name = ast::Ident { name: name.clone(), span };
                 let field = self.program.field_named(class, &name.name);
-                let field = field.ok_or_else(|| self.missing_member(&selection.ty, &name, false))?;
+                let field = field.ok_or_else(|| self.missing_member(&selection.ty, &name, MemberKind::Field))?;
                 self.field(None, field, span).map(|variable| self.read(variable, span))?
             }
             _ => {
@@ -213,8 +213,7 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         let subject = self.read_local(selection.subject, pattern.span);
         let test = self.matches(subject, pattern, false)?;
-        let (ast::PatternKind::Type { ty, .. } | ast::PatternKind::Record { ty, .. }) = &pattern.kind;
-        let ty = self.resolve(ty);
+        let ty = self.resolve(pattern.ty());
         if let Some(wider) = selection.taken.iter().find(|it| it.class().is_some() && self.program.is_subtype(&ty, it))
         {
             return invalid(pattern.span, format!("an earlier case takes every `{}`", self.show(wider)));

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::*;
-use crate::front::symbols::{FieldId, Nesting, Qualifier, did_you_mean};
+use crate::front::symbols::{FieldId, Nesting, Qualifier};
 use crate::front::types::Substitution;
 use crate::syntax::ast::ExprKind as Syntax;
 
@@ -21,6 +21,25 @@ pub(super) enum Meaning {
     Value(Expr),
     Type(Type),
     Package(Name),
+}
+
+/// What a member is reached through.
+pub(super) enum Receiver {
+    Value(Expr),
+    Type(Type),
+}
+
+impl Receiver {
+    pub(super) fn ty(&self) -> &Type {
+        match self {
+            Receiver::Value(value) => &value.ty,
+            Receiver::Type(ty) => ty,
+        }
+    }
+
+    pub(super) fn as_type(&self) -> Option<&Type> {
+        if let Receiver::Type(ty) = self { Some(ty) } else { None }
+    }
 }
 
 impl From<Qualifier> for Meaning {
@@ -102,7 +121,7 @@ impl Checker<'_> {
         let meaning = match &expr.kind {
             Syntax::Name(name) => match self.find_variable(name, expr.span)? {
                 Some(variable) => Meaning::Variable(variable),
-                None => return Err(self.missing_variable(name, expr.span)),
+                None => return Err(self.missing_name(name, MemberKind::Field, expr.span)),
             },
             _ => self.meaning(expr)?,
         };
@@ -117,12 +136,11 @@ impl Checker<'_> {
         }
     }
 
-    /// A value, or else the type through which a static member is named.
-    pub(super) fn value_or_type(&mut self, expr: &ast::Expr) -> Checked<Result<Expr, Type>> {
+    pub(super) fn receiver(&mut self, expr: &ast::Expr) -> Checked<Receiver> {
         match self.meaning(expr)? {
-            Meaning::Variable(variable) => Ok(Ok(self.read(variable, expr.span))),
-            Meaning::Value(value) => Ok(Ok(value)),
-            Meaning::Type(ty) => self.require_present(&ty, expr.span).map(|()| Err(ty)),
+            Meaning::Variable(variable) => Ok(Receiver::Value(self.read(variable, expr.span))),
+            Meaning::Value(value) => Ok(Receiver::Value(value)),
+            Meaning::Type(ty) => self.require_present(&ty, expr.span).map(|()| Receiver::Type(ty)),
             Meaning::Package(name) => Err(self.missing_qualifier(&name, false, expr.span)),
         }
     }
@@ -159,7 +177,7 @@ impl Checker<'_> {
         }
         let classes = self.program.classes_of(&object.ty);
         let Some(field) = classes.into_iter().find_map(|class| self.program.field_named(class, &name.name)) else {
-            return Err(self.missing_member(&object.ty, name, false));
+            return Err(self.missing_member(&object.ty, name, MemberKind::Field));
         };
         if self.program[field].is_static && !matches!(object.kind, ExprKind::Read(Place::Local(_))) {
             let value = self.field(None, field, name.span).map(|variable| self.read(variable, name.span))?;
@@ -175,7 +193,7 @@ impl Checker<'_> {
         }
         match ty.class().and_then(|class| self.program.member_type(class, &name.name)) {
             Some(nested) => Ok(Meaning::Type(Type::raw(nested))),
-            None => Err(self.missing_member(&ty, name, false)),
+            None => Err(self.missing_member(&ty, name, MemberKind::Field)),
         }
     }
 
@@ -263,11 +281,10 @@ impl Checker<'_> {
             }
             return Ok(Some(self.local(local)));
         }
-        for on_demand in [false, true] {
-            for class in self.program.static_imports(span.file, name, on_demand).iter().filter_map(Type::class) {
-                if let Some(field) = self.program.field_named(class, name).filter(|&it| self.program[it].is_static) {
-                    return self.field(None, field, span).map(Some);
-                }
+        let (named, on_demand) = self.program.static_imports(span.file, name);
+        for class in named.iter().chain(on_demand.iter()).filter_map(Type::class) {
+            if let Some(field) = self.program.field_named(class, name).filter(|&it| self.program[it].is_static) {
+                return self.field(None, field, span).map(Some);
             }
         }
         Ok(None)
@@ -326,89 +343,8 @@ impl Checker<'_> {
     pub(super) fn extends_unknown(&mut self, class: ClassId) -> bool {
         let supertypes = self.program.supertypes(class);
         let names_superclass = self.program[class].decl.as_ref().is_some_and(|decl| decl.superclass.is_some());
-        let is_object = |class| self.program.is_known(&Type::raw(class), known::OBJECT);
-        supertypes.unknown.is_some() && names_superclass && supertypes.superclass.is_none_or(is_object)
-    }
-
-    /// The unknown supertype or static import that might have declared a name which was not found.
-    pub(super) fn unseen_source(&mut self, name: &str, span: Span) -> Option<Name> {
-        let enclosing = self.program.enclosing_classes(self.scope.class);
-        let partial = |class| {
-            let supertypes = self.program.supertypes(class);
-            let parent = supertypes.superclass.filter(|&parent| self.program.is_partly_bundled(parent));
-            let parent = parent.filter(|&parent| !known::COMPLETE.contains(&&*self.program[parent].qualified));
-            supertypes.unknown.clone().or(parent.map(|parent| self.program[parent].name.clone()))
-        };
-        enclosing.into_iter().find_map(partial).or_else(|| {
-            let imports = [false, true].map(|on_demand| self.program.static_imports(span.file, name, on_demand));
-            let in_library =
-                imports[0].iter().find(|ty| ty.class().is_some_and(|class| self.program.is_bundled(class)));
-            imports.iter().flatten().find_map(Type::unknown).cloned().or(in_library.map(|ty| self.show(ty).into()))
-        })
-    }
-
-    /// An unqualified name that is nowhere in sight.
-    pub(super) fn missing_name(&mut self, name: &Name, is_method: bool, span: Span) -> Failure {
-        let what = if is_method { "method" } else { "variable" };
-        let error = Diagnostic::error(span, format!("cannot find the {what} `{name}`"));
-        let mut candidates: Vec<Name> = self.scope.variables.keys().filter(|_| !is_method).cloned().collect();
-        let imported = self.program.static_imports(span.file, name, true);
-        let enclosing = self.program.enclosing_classes(self.scope.class);
-        if self.program.may_suggest() {
-            for class in enclosing.into_iter().chain(imported.iter().filter_map(Type::class)) {
-                candidates.extend(self.program.member_names(class, is_method));
-            }
-        } else {
-            candidates.clear();
-        }
-        let error = did_you_mean(error, name, candidates).or_help(advice::for_c_name(name));
-        match self.unseen_source(name, span) {
-            Some(source) => {
-                Failure::unsupported(error.with_note(format!("it may be in `{source}`, which is not all here")))
-            }
-            None => self.program.suggest_static_import(error, name).into(),
-        }
-    }
-
-    fn missing_variable(&mut self, name: &Name, span: Span) -> Failure {
-        self.missing_name(name, false, span)
-    }
-
-    /// A dotted name that is no variable and no type. By Java's custom, a capital letter starts a class's name.
-    fn missing_qualifier(&mut self, path: &Name, ends_in_field: bool, span: Span) -> Failure {
-        let parts: Vec<&str> = path.split('.').collect();
-        let qualifiers = &parts[..parts.len() - usize::from(ends_in_field && parts.len() > 1)];
-        match qualifiers.iter().position(|part| part.starts_with(char::is_uppercase)) {
-            Some(last) => self.unknown(&parts[..=last].join(".").into(), span),
-            None => self.missing_variable(&parts[0].into(), span),
-        }
-    }
-
-    /// A member that the library lacks may well be in the JDK, so only a user's class is sure not to have it.
-    pub(super) fn missing_member(&mut self, ty: &Type, name: &ast::Ident, is_method: bool) -> Failure {
-        let what = if is_method { "method" } else { "field" };
-        let error = Diagnostic::error(name.span, format!("`{}` has no {what} `{}`", self.show(ty), name.name));
-        let classes = self.program.classes_of(ty);
-        let is_sure = self.program.unknown_ancestor(ty).is_none();
-        if !is_method && is_sure && classes.iter().any(|&it| !self.program.methods_named(it, &name.name).is_empty()) {
-            let error = error.with_help(format!("it is a method: write `{}()`", name.name));
-            // HAT has turned some fields into methods, and the library may lack the older form.
-            let is_hat =
-                |&it: &ClassId| self.program.is_bundled(it) && !self.program[it].qualified.starts_with("java.");
-            return if classes.first().is_some_and(is_hat) { Failure::unsupported(error) } else { error.into() };
-        }
-        let mut candidates: Vec<Name> = ty.element().iter().map(|_| "length".into()).collect();
-        if self.program.may_suggest() {
-            candidates.extend(classes.iter().flat_map(|&class| self.program.member_names(class, is_method)));
-        }
-        let listed = classes.first().filter(|_| is_method && self.program.may_suggest());
-        let error = did_you_mean(error, &name.name, candidates).or_help(listed.and_then(|&it| self.list_methods(it)));
-        if let Some(unknown) = self.program.unknown_ancestor(ty) {
-            return Failure::unsupported(error.with_note(format!("it may be in `{unknown}`, which is not here")));
-        }
-        if ty.class().is_some() && classes.iter().any(|&class| self.program.is_partly_bundled(class)) {
-            return Failure::unsupported(error.with_note("Milliner has only part of the JDK and of HAT"));
-        }
-        error.into()
+        supertypes.unknown.is_some()
+            && names_superclass
+            && supertypes.superclass.is_none_or(|class| self.program.is_class(class, known::OBJECT))
     }
 }

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::front::Program;
-use crate::front::symbols::{ClassId, Scope, did_you_mean};
+use crate::front::symbols::{ClassId, MemberKind, Scope, did_you_mean};
 use crate::front::typed::Constant;
 use crate::front::types::Type;
 use crate::ir::Extent;
@@ -145,7 +145,7 @@ impl Reader<'_> {
             ));
         };
         let mut shape = Shape::new(class, body.span);
-        for expression in expressions(body.block()) {
+        for expression in expressions(body) {
             let expression = expression?;
             let ExprKind::Call(call) = &expression.kind else { return Err(unreadable(expression.span)) };
             match &call.arguments[..] {
@@ -213,13 +213,17 @@ impl Reader<'_> {
     /// What the member's getter returns, or else what its setter takes.
     fn accessor_type(&mut self, class: ClassId, name: &Ident) -> Described<Type> {
         let mut methods = self.program.methods_named(class, &name.name);
-        methods.retain(|&method| !self.program[method].is_static);
+        methods.retain(|&mut method| !self.program[method].is_static);
         sort::by_key(&mut methods, |&method| !self.program[method].is_abstract);
         let signatures: Vec<_> = methods.into_iter().map(|method| self.program.signature(method)).collect();
         let result = signatures.iter().map(|signature| &signature.result).find(|&result| *result != Type::Void);
         result.or_else(|| signatures.first()?.parameters.last()).cloned().ok_or_else(|| {
             let message = format!("`{}` has no accessor named `{}`", self.program[class].name, name.name);
-            did_you_mean(Diagnostic::error(name.span, message), &name.name, self.program.member_names(class, true))
+            did_you_mean(
+                Diagnostic::error(name.span, message),
+                &name.name,
+                self.program.member_names(class, MemberKind::Method),
+            )
         })
     }
 

@@ -11,7 +11,7 @@ use crate::library;
 use crate::syntax::ast::ImportKind;
 
 /// What `import module java.base` brings, and so what a compact source file sees.
-const BASE_PACKAGES: [&str; 15] = [
+const BASE_PACKAGES: [&str; 14] = [
     "java.util",
     "java.util.function",
     "java.util.stream",
@@ -25,7 +25,6 @@ const BASE_PACKAGES: [&str; 15] = [
     "java.nio.file",
     "java.io",
     "java.lang.invoke",
-    "java.nio.file",
     "java.math",
 ];
 
@@ -35,7 +34,7 @@ const HAT_PACKAGES: [&str; 7] =
 const HAT_OUTER_CLASSES: [&str; 2] = ["hat.NDRange", "hat.Accelerator"];
 const HAT_STATIC_CLASSES: [&str; 2] = ["hat.KernelContext", "hat.TileContext"];
 
-type Path = Rc<[ast::Ident]>;
+type Path = Vec<ast::Ident>;
 
 #[derive(Default)]
 pub(in crate::front) struct Imports {
@@ -51,18 +50,23 @@ pub(in crate::front) struct Imports {
 }
 
 impl Imports {
-    pub(super) fn of(unit: &ast::CompilationUnit) -> Imports {
+    /// Takes the imports out of `unit`.
+    pub(super) fn of(unit: &mut ast::CompilationUnit) -> Imports {
         let is_bare = unit.types.iter().any(|decl| decl.kind == TypeDeclKind::Implicit);
         let mut imports = Imports { package: join(&unit.package).into(), is_bare, ..Imports::default() };
         let mut seen = hashbrown::HashSet::new();
-        for import in unit.imports.iter().filter(|import| seen.insert((join(&import.path), import.kind as u8))) {
-            let (path, Some((last, class))) = (&import.path[..], import.path.split_last()) else { continue };
-            match import.kind {
-                ImportKind::Single => _ = imports.types.insert(last.name.clone(), path.into()),
-                ImportKind::Static => imports.members.entry(last.name.clone()).or_default().push(class.into()),
-                ImportKind::OnDemand => imports.on_demand.push((path.into(), false)),
-                ImportKind::StaticOnDemand => imports.on_demand.push((path.into(), true)),
+        for ast::Import { kind, mut path, .. } in core::mem::take(&mut unit.imports) {
+            let Some(last) = path.last().map(|last| last.name.clone()) else { continue };
+            match kind {
+                ImportKind::Single => _ = imports.types.insert(last, path),
                 ImportKind::Module => imports.has_base_module = true,
+                _ if !seen.insert((join(&path), kind as u8)) => {}
+                ImportKind::Static => {
+                    path.pop();
+                    imports.members.entry(last).or_default().push(path);
+                }
+                ImportKind::OnDemand => imports.on_demand.push((path, false)),
+                ImportKind::StaticOnDemand => imports.on_demand.push((path, true)),
             }
         }
         imports
@@ -71,12 +75,11 @@ impl Imports {
 
 impl Program {
     pub(super) fn imported_type(&mut self, file: FileId, name: &Name) -> Option<ClassId> {
-        let entry = self.symbols.files.get(&file)?;
-        if let Some(&found) = entry.resolved.get(name) {
+        if let Some(&found) = self.symbols.files[file].resolved.get(name) {
             return Some(found);
         }
-        let found = self.search_imports(&entry.imports.clone(), name)?;
-        self.symbols.files.get_mut(&file)?.resolved.insert(name.clone(), found);
+        let found = self.search_imports(&self.imports(file), name)?;
+        self.symbols.files[file].resolved.insert(name.clone(), found);
         Some(found)
     }
 
@@ -109,22 +112,23 @@ impl Program {
     }
 
     fn imports(&self, file: FileId) -> Rc<Imports> {
-        self.symbols.files.get(&file).map(|file| file.imports.clone()).unwrap_or_default()
+        self.symbols.files[file].imports.clone()
     }
 
-    /// The types from which a file's static imports may bring a member: those that name it, or else those on demand.
-    pub(in crate::front) fn static_imports(&mut self, file: FileId, name: &str, on_demand: bool) -> Vec<Type> {
+    /// The types from which a file's static imports may bring a member: those that name it, and then those on demand.
+    pub(in crate::front) fn static_imports(&mut self, file: FileId, name: &str) -> (Vec<Type>, Rc<[Type]>) {
         let imports = self.imports(file);
-        let paths: Vec<&Path> = if on_demand {
-            imports.on_demand.iter().filter(|(_, is_static)| *is_static).map(|(path, _)| path).collect()
-        } else {
-            imports.members.get(name).into_iter().flatten().collect()
-        };
-        let mut types: Vec<Type> = paths.into_iter().map(|path| self.import_target(path).into_type()).collect();
-        if imports.is_bare && on_demand {
-            types.extend(HAT_STATIC_CLASSES.map(|class| self.known(class)));
+        let named = imports.members.get(name).into_iter().flatten();
+        let named = named.map(|path| self.import_target(path).into_type()).collect();
+        if let Some(on_demand) = &self.symbols.files[file].static_sources {
+            return (named, on_demand.clone());
         }
-        types
+        let paths = imports.on_demand.iter().filter(|(_, is_static)| *is_static);
+        let mut on_demand: Vec<Type> = paths.map(|(path, _)| self.import_target(path).into_type()).collect();
+        if imports.is_bare {
+            on_demand.extend(HAT_STATIC_CLASSES.map(|class| self.known(class)));
+        }
+        (named, self.symbols.files[file].static_sources.insert(on_demand.into()).clone())
     }
 
     /// The qualified name under which a file imports a type.

@@ -50,12 +50,16 @@ impl Program {
 
     /// Compares by name, so that the class need not be read.
     pub(crate) fn is_known(&self, ty: &Type, qualified: &str) -> bool {
-        ty.class().is_some_and(|class| &*self[class].qualified == qualified)
+        ty.class().is_some_and(|class| self.is_class(class, qualified))
+    }
+
+    pub(crate) fn is_class(&self, class: ClassId, qualified: &str) -> bool {
+        &*self[class].qualified == qualified
     }
 
     /// Whether `class` is the named class or a subtype of it.
     pub(crate) fn inherits(&mut self, class: ClassId, qualified: &str) -> bool {
-        &*self[class].qualified == qualified || self.supertypes(class).all.iter().any(|ty| self.is_known(ty, qualified))
+        self.is_class(class, qualified) || self.supertypes(class).all.iter().any(|ty| self.is_known(ty, qualified))
     }
 
     /// The box of a primitive type; any other type is its own.

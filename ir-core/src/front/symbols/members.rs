@@ -21,12 +21,22 @@ impl Program {
         })
     }
 
-    pub(in crate::front) fn declared_methods(&mut self, class: ClassId, name: &str) -> Vec<MethodId> {
-        self.members(class).method_names.get(name).cloned().unwrap_or_default()
+    /// All that the class itself declares, without its constructors.
+    pub(in crate::front) fn methods(&mut self, class: ClassId) -> Vec<MethodId> {
+        self.read_methods(class, &|_| true).in_order.clone()
+    }
+
+    pub(in crate::front) fn constructors(&mut self, class: ClassId) -> Vec<MethodId> {
+        let name = self[class].name.clone();
+        self.read_methods(class, &|unread| *unread == *name).constructors.clone()
+    }
+
+    pub(in crate::front) fn declared_methods(&mut self, class: ClassId, name: &str) -> Overloads {
+        self.read_methods(class, &|unread| unread == name).by_name.get(name).cloned().unwrap_or_default()
     }
 
     /// The methods of that name that a class declares or inherits, without those that are overridden.
-    pub(crate) fn methods_named(&mut self, class: ClassId, name: &str) -> Vec<MethodId> {
+    pub(crate) fn methods_named(&mut self, class: ClassId, name: &str) -> Overloads {
         let mut found = self.declared_methods(class, name);
         for ancestor in self.supertypes(class).all.iter().filter_map(Type::class) {
             let nearer = found.len();
@@ -54,19 +64,20 @@ impl Program {
         self.is_bundled(class)
             || self.lineage(class).into_iter().any(|it| {
                 let is_complete = known::COMPLETE.contains(&&*self[it].qualified);
-                self.is_bundled(it) && !is_complete && self[it].qualified.starts_with("java.")
+                self.is_bundled(it) && !is_complete && self.is_from_jdk(it)
             })
     }
 
     /// The names to suggest in place of a field or a method that `class` does not have.
-    pub(in crate::front) fn member_names(&mut self, class: ClassId, methods: bool) -> Vec<Name> {
+    pub(in crate::front) fn member_names(&mut self, class: ClassId, kind: MemberKind) -> Vec<Name> {
         let mut names = Vec::new();
         for ancestor in self.lineage(class) {
-            let members = self.members(ancestor);
-            if methods {
-                names.extend(members.method_names.keys().cloned());
-            } else {
-                names.extend(members.field_names.keys().cloned());
+            let (members, methods) = (self.members(ancestor), &self[ancestor].methods);
+            match kind {
+                MemberKind::Field => names.extend(members.field_names.keys().cloned()),
+                MemberKind::Method => {
+                    names.extend(methods.by_name.keys().chain(methods.unread.iter().map(|it| &it.name)).cloned());
+                }
             }
         }
         names

@@ -2,6 +2,7 @@
 
 mod access;
 mod declare;
+mod enter_members;
 mod imports;
 pub(super) mod known;
 mod members;
@@ -15,10 +16,12 @@ use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::Program;
 use super::typed::{Body, Constant};
 use super::types::Type;
+use crate::ir::{Id, Table};
 use crate::span::{FileId, Span};
 use crate::syntax::ast::{self, Name, TypeDeclKind};
 
@@ -28,14 +31,14 @@ pub(super) use suggest::did_you_mean;
 
 #[derive(Default)]
 pub(super) struct Symbols {
-    pub files: HashMap<FileId, File>,
+    pub files: Table<FileId, File>,
     /// By qualified name. `None` records that the library has no such class.
     pub top_level: HashMap<Name, Option<ClassId>>,
-    pub classes: Vec<Class>,
-    pub methods: Vec<Method>,
-    pub fields: Vec<Field>,
-    pub locals: Vec<Local>,
-    pub type_variables: Vec<TypeVariable>,
+    pub classes: Table<ClassId, Class>,
+    pub methods: Table<MethodId, Method>,
+    pub fields: Table<FieldId, Field>,
+    pub locals: Table<LocalId, Local>,
+    pub type_variables: Table<TypeVariableId, TypeVariable>,
     /// The type arguments of users' classes that have yet to be compared with their parameters' bounds.
     pub written_arguments: Vec<(TypeVariableId, Type, Span)>,
 }
@@ -45,24 +48,33 @@ macro_rules! symbol_ids {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) struct $id(pub(in crate::front) u32);
 
+        impl Id for $id {
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
         impl Index<$id> for Program {
             type Output = $symbol;
 
             fn index(&self, id: $id) -> &$symbol {
-                &self.symbols.$table[id.0 as usize]
+                &self.symbols.$table[id]
             }
         }
 
         impl IndexMut<$id> for Program {
             fn index_mut(&mut self, id: $id) -> &mut $symbol {
-                &mut self.symbols.$table[id.0 as usize]
+                &mut self.symbols.$table[id]
             }
         }
 
         impl $symbol {
             pub(in crate::front) fn add_to(self, program: &mut Program) -> $id {
-                program.symbols.$table.push(self);
-                $id(program.symbols.$table.len() as u32 - 1)
+                program.symbols.$table.push(self)
             }
         }
     )*};
@@ -76,6 +88,16 @@ symbol_ids! {
     TypeVariableId => type_variables: TypeVariable,
 }
 
+impl Id for FileId {
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// Something that is worked out on first use, and may be found to depend on itself.
 #[derive(Clone, Default)]
 pub(crate) enum Lazy<T> {
@@ -85,10 +107,13 @@ pub(crate) enum Lazy<T> {
     Done(T),
 }
 
+#[derive(Default)]
 pub(super) struct File {
     pub imports: Rc<imports::Imports>,
     /// What each simple type name has been found to mean.
     pub resolved: HashMap<Name, ClassId>,
+    /// The types whose static members are imported on demand, once they have been needed.
+    pub static_sources: Option<Rc<[Type]>>,
 }
 
 pub(crate) struct Class {
@@ -112,7 +137,8 @@ pub(crate) struct Class {
     pub type_parameters: Rc<[TypeVariableId]>,
     pub nested: HashMap<Name, ClassId>,
     pub supertypes: Lazy<Rc<Supertypes>>,
-    pub(super) members: Option<Rc<Members>>,
+    members: Option<Rc<Members>>,
+    methods: Methods,
     /// The variables of enclosing code that this class reads.
     pub uses: Vec<LocalId>,
     /// The local classes of enclosing code that this class instantiates or extends, whose variables it also needs.
@@ -174,16 +200,32 @@ pub(crate) struct Supertypes {
     pub unknown: Option<Name>,
 }
 
-/// What a class itself declares, with the members that Java implies.
+/// The fields that a class itself declares, with those that Java implies, and the code that gives them their values.
 #[derive(Default)]
 pub(crate) struct Members {
     pub fields: Vec<FieldId>,
-    pub methods: Vec<MethodId>,
-    pub constructors: Vec<MethodId>,
     pub static_initializer: Option<MethodId>,
     pub instance_initializer: Option<MethodId>,
     field_names: HashMap<Name, FieldId>,
-    method_names: HashMap<Name, Vec<MethodId>>,
+}
+
+/// The methods that a class itself declares, with those that Java implies.
+#[derive(Default)]
+struct Methods {
+    in_order: Vec<MethodId>,
+    by_name: HashMap<Name, Overloads>,
+    constructors: Vec<MethodId>,
+    /// Those of a library class that nothing has asked for yet. None is abstract.
+    unread: Vec<ast::Ident>,
+}
+
+/// Methods of one name.
+pub(crate) type Overloads = SmallVec<[MethodId; 4]>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MemberKind {
+    Field,
+    Method,
 }
 
 pub(crate) struct Method {
@@ -235,7 +277,7 @@ impl Method {
 }
 
 pub(crate) struct Signature {
-    pub parameters: Vec<Type>,
+    pub parameters: Rc<[Type]>,
     pub variadic: bool,
     pub result: Type,
 }

@@ -88,10 +88,10 @@ impl Program {
     }
 
     fn resolve_named(&mut self, scope: &Scope, segments: &[ast::TypeSegment], span: Span) -> Type {
-        let Some((first, rest)) = segments.split_first() else { return Type::Unknown(Name::default()) };
+        let Some((first, rest)) = segments.split_first() else { return Type::failed() };
         if &*first.name.name == "var" && rest.is_empty() {
             self.diagnostics.push(Diagnostic::error(span, "`var` is not allowed here"));
-            return Type::Unknown(Name::default());
+            return Type::failed();
         }
         let start = self.start_qualifier(scope, &first.name.name);
         let ty = rest.iter().fold(start, |qualifier, part| self.select_type(qualifier, &part.name.name)).into_type();
@@ -120,7 +120,7 @@ impl Program {
         let expected = self[class].own_type_parameters();
         let arguments: Vec<Type> = written.iter().map(|argument| self.resolve_type(scope, argument)).collect();
         // Some of HAT's classes have had type parameters in one generation only.
-        let is_exact = !self.is_bundled(class) || self[class].qualified.starts_with("java.");
+        let is_exact = !self.is_bundled(class) || self.is_from_jdk(class);
         if arguments.len() != expected && !arguments.is_empty() && is_exact {
             let message = format!("`{}` takes {expected} type arguments, not {}", self[class].name, written.len());
             self.diagnostics.push(Diagnostic::error(span, message));
@@ -217,6 +217,10 @@ impl Program {
     /// `class`, then the classes around it.
     pub(in crate::front) fn enclosing_classes(&self, class: ClassId) -> Vec<ClassId> {
         core::iter::successors(Some(class), |&class| self[class].outer).collect()
+    }
+
+    pub(crate) fn is_from_jdk(&self, class: ClassId) -> bool {
+        self[class].qualified.starts_with("java.")
     }
 
     pub(crate) fn is_bundled(&self, class: ClassId) -> bool {

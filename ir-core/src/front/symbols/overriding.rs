@@ -12,7 +12,7 @@ impl Program {
         }
         let this = self.this_type(class);
         let seen_from_class = [a, b].map(|method| Substitution::for_member(self, &this, self[method].class));
-        first.parameters.iter().zip(&second.parameters).all(|(first, second)| {
+        first.parameters.iter().zip(second.parameters.iter()).all(|(first, second)| {
             let inherited = [seen_from_class[0].apply(first), seen_from_class[1].apply(second)];
             self.erasure(first) == self.erasure(second) || self.erasure(&inherited[0]) == self.erasure(&inherited[1])
         })
@@ -51,7 +51,7 @@ impl Program {
     pub(in crate::front) fn abstract_methods(&mut self, class: ClassId) -> Vec<MethodId> {
         let mut found = Vec::new();
         for ancestor in self.lineage(class) {
-            for &method in &self.members(ancestor).methods {
+            for method in self.read_methods(ancestor, &|_| false).in_order.clone() {
                 if self[method].is_abstract
                     && self.implementation(class, method) == method
                     && self.or_from_object(class, method) == method

@@ -67,7 +67,7 @@ impl Program {
     /// Completes a class's supertypes from its direct ones, of which a superclass is the first.
     pub(in crate::front) fn set_supertypes(&mut self, class: ClassId, mut direct: Vec<Type>) -> Rc<Supertypes> {
         let names_superclass = direct.first().and_then(Type::class).is_some_and(|first| !self[first].is_interface());
-        if !names_superclass && &*self[class].qualified != known::OBJECT {
+        if !names_superclass && !self.is_class(class, known::OBJECT) {
             direct.insert(0, self.known(known::OBJECT));
         }
         let mut result = Supertypes::default();
@@ -207,7 +207,7 @@ impl Program {
             }
         };
         let variadic = written.last().is_some_and(|last| last.variadic);
-        self[method].signature.insert(Rc::new(Signature { parameters, variadic, result })).clone()
+        self[method].signature.insert(Rc::new(Signature { parameters: parameters.into(), variadic, result })).clone()
     }
 
     /// A method's parameters as the source has them: for a record's canonical constructor, in the record's header.

@@ -42,6 +42,11 @@ impl Type {
     pub(crate) const BOOLEAN: Type = Type::Primitive(Primitive::Boolean);
     pub(crate) const INT: Type = Type::Primitive(Primitive::Int);
 
+    /// The type of code that failed, about which nothing more is reported.
+    pub(crate) fn failed() -> Type {
+        Type::Unknown(Name::default())
+    }
+
     pub(crate) fn raw(class: ClassId) -> Type {
         Type::Class(class, None)
     }
@@ -81,6 +86,10 @@ impl Type {
 
     pub(crate) fn element(&self) -> Option<&Type> {
         if let Type::Array(element) = self { Some(element) } else { None }
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        self.primitive().is_some_and(|primitive| primitive != Primitive::Boolean)
     }
 
     pub(crate) fn is_reference(&self) -> bool {

@@ -148,8 +148,7 @@ impl Program {
         // Erased, since the bound of `Comparable<Integer>` and `Comparable<String>` would never end.
         let (a, b) = (self.erasure(a), self.erasure(b));
         let mut lineage = a.class().map(|class| self.lineage(class)).unwrap_or_default().into_iter();
-        let is_object = |program: &Program, class| program.is_known(&Type::raw(class), known::OBJECT);
-        let shared = lineage.find(|&class| !is_object(self, class) && self.as_super(&b, class).is_some());
+        let shared = lineage.find(|&class| !self.is_class(class, known::OBJECT) && self.as_super(&b, class).is_some());
         shared.map_or(Type::Any, |class| Type::wildcard(Variance::Extends, Type::raw(class)))
     }
 

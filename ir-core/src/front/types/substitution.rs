@@ -26,6 +26,11 @@ impl Substitution {
         Substitution::of(program, &seen_as)
     }
 
+    /// Whether it leaves every type as it is.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pairs.is_empty() && !self.is_raw
+    }
+
     pub(crate) fn bind(&mut self, variable: TypeVariableId, ty: Type) {
         self.pairs.push((variable, ty));
     }

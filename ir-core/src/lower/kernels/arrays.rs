@@ -5,7 +5,7 @@ use super::form::{Form, Operand, Parts, Shape};
 use super::memory::Elements;
 use super::translator::{Frame, Translator};
 use crate::ir::{BinaryOp, Const, Function, GpuOp, Layout, MathOp, Space, Type, Value};
-use crate::lower::kernels::limits;
+use crate::limits;
 
 impl Translator<'_, '_> {
     pub(super) fn view(
@@ -94,8 +94,8 @@ impl Translator<'_, '_> {
     ) -> Lowered<Operand> {
         let (target, index, ty) = (frame.operand(array), self.value(frame, index)?, frame.type_of(Some(value)));
         let value = frame.operand(value);
-        if frame.source.listed.contains(&array) && matches!(target.form.cases(), [Form::List(_), ..]) {
-            frame.operands.insert(array, self.append(target, index, value)?);
+        if frame.source.made.is_listed(array) && matches!(target.form.cases(), [Form::List(_), ..]) {
+            frame.set(array, self.append(target, index, value)?);
             return Ok(Operand::erased());
         }
         self.for_each_case(&[target], &mut |translator, target| match target[0].form {
@@ -134,8 +134,8 @@ impl Translator<'_, '_> {
 
     /// Zeroed private memory, unless an initialiser is about to give every element.
     pub(super) fn new_array(&mut self, frame: &Frame, array: Option<Value>, length: Value) -> Lowered<Operand> {
-        let is_listed = array.is_some_and(|array| frame.source.listed.contains(&array));
-        let columns = array.and_then(|array| frame.source.matrices.get(&array));
+        let is_listed = array.is_some_and(|array| frame.source.made.is_listed(array));
+        let columns = array.and_then(|array| frame.source.made.columns(array));
         let outer = self.lowering.element_type(frame.type_of(array));
         let (element, shape) = match (outer, outer.and_then(|row| self.lowering.element_type(row)), columns) {
             (Some(Type::Scalar { scalar }), _, None) => (scalar, Shape::Flat),
@@ -143,7 +143,7 @@ impl Translator<'_, '_> {
             _ if is_listed => return Ok(Operand::new(Form::List([].into()), &[])),
             _ => return Err(self.array_of_objects()),
         };
-        let lengths = [length].into_iter().chain(columns.copied()).map(|length| self.value(frame, length));
+        let lengths = [length].into_iter().chain(columns).map(|length| self.value(frame, length));
         let lengths = lengths.collect::<Lowered<Parts>>()?;
         let count = self.element_count(&lengths)?;
         let first = self.allocate_private(element.into(), count.max(1));

@@ -44,50 +44,19 @@ impl Translator<'_, '_> {
     fn builtin_op(&mut self, method: &Function, op: &Op, args: &[Operand]) -> Lowered<Operand> {
         let result = self.lowering.device_type(method.result).filter(|_| !matches!(op, Op::Host(_)));
         let result = result.ok_or_else(|| self.refuse_method(method, "only the host can"))?;
-        let mut operands = Vec::new();
-        for position in op.operands().into_iter().map(Id::index) {
-            operands.push(match args[position].form {
-                Form::Reference { pointee: Pointee::Struct { .. }, .. } => self.pointer(&args[position]),
-                _ => self.argument(method, position, &args[position])?,
-            });
-        }
-        let (mut op, mut operands) = (op.clone(), operands.into_iter());
-        op.map_operands(|value| operands.next().unwrap_or(value));
+        let op = self.with_operands(op, &mut |translator, parameter| {
+            let arg = &args[parameter.index()];
+            match arg.form {
+                Form::Reference { pointee: Pointee::Struct { .. }, .. } => Ok(translator.pointer(arg)),
+                _ => translator.argument(method, parameter.index(), arg),
+            }
+        })?;
         Ok(self.compute(op, result))
     }
 
     /// Emits an op on device values, with the check that it needs.
     pub(super) fn compute(&mut self, mut op: Op, ty: Type) -> Operand {
-        // The last bits of a function are the device's to choose.
-        let is_open = matches!(op, Op::Java(JavaOp::Math { .. })) && !ty.is_integer();
-        let constant =
-            ty.scalar().filter(|_| !is_open).and_then(|ty| eval::fold(&op, ty, &|value| self.constant_of(value)));
-        if let Some(constant) = constant
-            && (self.library_call.is_some() || matches!(op, Op::Core(CoreOp::Constant { .. })))
-        {
-            let value = self.constant(constant);
-            return self.operand_of(value);
-        }
-        // The user's own arithmetic stays as written, but its value can serve as an array's length.
-        let mut known = constant.filter(|_| ty.is_integer()).map(Known::Constant);
         match op {
-            Op::Java(JavaOp::Convert { value } | JavaOp::Bitcast { value }) if self.build.type_of(value) == ty => {
-                return self.operand_of(value);
-            }
-            Op::Java(JavaOp::Convert { value }) if (self.build.type_of(value), ty) == (Type::INT, Type::LONG) => {
-                known = Some(Known::Widened(value));
-            }
-            Op::Java(JavaOp::Bitcast { value }) => match self.origin(value) {
-                Some(Known::Bitcast(original)) if self.build.type_of(original) == ty => {
-                    return self.operand_of(original);
-                }
-                _ => known = Some(Known::Bitcast(value)),
-            },
-            Op::Java(JavaOp::Binary { op: BinaryOp::Div | BinaryOp::Rem, ref mut rhs, .. })
-                if ty.is_integer() && self.constant_of(*rhs).is_none_or(|divisor| divisor.bits() == 0) =>
-            {
-                *rhs = self.check(*rhs, Check::Divisor);
-            }
             Op::Gpu(GpuOp::Barrier { ref mut checked }) => {
                 (*checked, self.effects.has_barrier) = (true, true);
                 [Space::Global, Space::Local].into_iter().for_each(|space| self.note_change(space));
@@ -99,9 +68,48 @@ impl Translator<'_, '_> {
             self.build.effect(op);
             return Operand::erased();
         }
-        let value = self.build.value(op, ty);
-        self.known.extend(known.map(|known| (value, known)));
+        let value = self.compute_value(op, ty);
         self.operand_of(value)
+    }
+
+    /// [`Self::compute`] for an op that has a result and changes nothing.
+    pub(super) fn compute_value(&mut self, mut op: Op, ty: Type) -> Value {
+        // The last bits of a function are the device's to choose.
+        let is_open = matches!(op, Op::Java(JavaOp::Math { .. })) && !ty.is_integer();
+        let constant =
+            ty.scalar().filter(|_| !is_open).and_then(|ty| eval::fold(&op, ty, &|value| self.constant_of(value)));
+        if let Some(constant) = constant
+            && (self.library_call.is_some() || matches!(op, Op::Core(CoreOp::Constant { .. })))
+        {
+            return self.constant(constant);
+        }
+        // The user's own arithmetic stays as written, but its value can serve as an array's length.
+        let mut known = constant.filter(|_| ty.is_integer()).map(Known::Constant);
+        match op {
+            Op::Java(JavaOp::Convert { value } | JavaOp::Bitcast { value }) if self.build.type_of(value) == ty => {
+                return value;
+            }
+            Op::Java(JavaOp::Convert { value }) if (self.build.type_of(value), ty) == (Type::INT, Type::LONG) => {
+                known = Some(Known::Widened(value));
+            }
+            Op::Java(JavaOp::Bitcast { value }) => match self.origin(value) {
+                Some(Known::Bitcast(original)) if self.build.type_of(original) == ty => {
+                    return original;
+                }
+                _ => known = Some(Known::Bitcast(value)),
+            },
+            Op::Java(JavaOp::Binary { op: BinaryOp::Div | BinaryOp::Rem, ref mut rhs, .. })
+                if ty.is_integer() && self.constant_of(*rhs).is_none_or(|divisor| divisor.bits() == 0) =>
+            {
+                *rhs = self.check(*rhs, Check::Divisor);
+            }
+            _ => {}
+        }
+        let value = self.build.value(op, ty);
+        if known.is_some() {
+            *self.known.entry(value) = known;
+        }
+        value
     }
 
     pub(super) fn check(&mut self, value: Value, check: Check) -> Value {
@@ -116,7 +124,7 @@ impl Translator<'_, '_> {
             }
             _ => JavaOp::Convert { value },
         };
-        self.compute(op.into(), scalar.into()).parts[0]
+        self.compute_value(op.into(), scalar.into())
     }
 
     fn set_bits(&mut self, method: &Function, args: &[Operand]) -> Lowered<Operand> {
@@ -143,7 +151,7 @@ impl Translator<'_, '_> {
         lane: u8,
         args: &[Operand],
     ) -> Lowered<Operand> {
-        let Some(&var) = frame.source.read_from.get(&call.op.operands()[0]) else { return Ok(Operand::erased()) };
+        let Some(var) = frame.source.read_from[call.op.operands()[0]] else { return Ok(Operand::erased()) };
         let value = self.argument(method, 1, &args[1])?;
         // The argument may have changed the variable since the receiver was read.
         let current = self.read_variable(frame, var)?;

@@ -55,8 +55,7 @@ impl Translator<'_, '_> {
     fn implementation(&self, selector: SelectorId, receiver: &Operand) -> Option<FuncId> {
         let Form::Reference { pointee: Pointee::Struct { layout }, .. } = receiver.form else { return None };
         let mut classes = self.lowering.java.classes.values();
-        let class =
-            classes.find(|class| class.layout.and_then(|id| self.lowering.layouts.get(&id)) == Some(&layout))?;
+        let class = classes.find(|class| class.layout.and_then(|id| self.lowering.layouts[id]) == Some(layout))?;
         class.methods.iter().find(|method| method.selector == selector).map(|method| method.function)
     }
 
@@ -133,16 +132,18 @@ impl Translator<'_, '_> {
         Ok(result)
     }
 
-    fn inline(&mut self, caller: &Frame, source: &Source, args: Vec<Operand>) -> Lowered<Operand> {
+    fn inline(&mut self, caller: &Frame, source: &Source, mut args: Vec<Operand>) -> Lowered<Operand> {
         self.lowering.active.push(source.id);
         let (at, next) = (self.build.loc, self.guesses.frames.len() + 1);
         let id = *self.guesses.frames.entry((caller.id, source.id, at.span)).or_insert(next);
-        let mut frame = Frame { id, call: caller.call, ..Frame::root(source, args) };
+        let mut call = caller.call;
         if !source.is_library {
             let callee = format!("{}.{}", source.function.owner, source.function.name);
-            frame.call = Some(self.lowering.gpu.calls.push(InlinedCall { callee, at }));
-            frame.operands.values_mut().for_each(|arg| arg.is_element = false);
+            call = Some(self.lowering.gpu.calls.push(InlinedCall { callee, at }));
+            args.iter_mut().for_each(|arg| arg.is_element = false);
         }
+        let mut frame = Frame::root(source, args);
+        (frame.id, frame.call) = (id, call);
         let result =
             if source.returns_at_end { self.inline_straight(&mut frame)? } else { self.inline_block(&mut frame)? };
         self.build.loc = at;

@@ -5,7 +5,7 @@ use super::form::{Form, Operand, Parts};
 use super::snapshots::Place;
 use super::translator::{Arm, Translator};
 use crate::ir::{Check, CompareOp, Const, CoreOp, GpuOp, Pointee, Region, Scalar, Space, Type, Value};
-use crate::lower::kernels::limits;
+use crate::limits;
 use alloc::vec::Vec;
 use core::mem::swap;
 
@@ -13,7 +13,7 @@ type Action<'f, T> = &'f mut dyn FnMut(&mut T, &[Operand]) -> Lowered<Operand>;
 
 impl Translator<'_, '_> {
     pub(super) fn join(&self, first: &Form, second: &Form) -> Lowered<Form> {
-        let joined = first.join(second);
+        let joined = if first == second || *first == Form::Unset { second.clone() } else { first.join(second) };
         if joined.cases().len() <= limits::MAX_FORMS {
             return Ok(joined);
         }
@@ -173,6 +173,9 @@ impl Translator<'_, '_> {
     pub(super) fn plain(&mut self, value: Operand, ty: Type) -> Lowered<Value> {
         if let Some(snapshot) = value.snapshot {
             self.use_snapshot(snapshot);
+        }
+        if let Form::Plain(_) = value.form {
+            return Ok(value.parts[0]);
         }
         let held = value.form.cases().iter().find_map(|case| match *case {
             Form::Plain(ty) => Some(ty),

@@ -11,7 +11,7 @@ use super::variables::Guesses;
 use super::{Lowered, Lowering};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, FuncId, Function, GlobalId, Pointee, Space, Type, Value};
-use crate::lower::structure;
+use crate::lower::structure::tidy;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -110,6 +110,7 @@ impl Lowering<'_> {
             let attempt = self.attempt(signature, is_kernel, &mut guesses);
             self.active.truncate(active);
             self.depth = depth;
+            self.has_abandoned |= guesses.must_inline || guesses.were_wrong;
             if guesses.must_inline {
                 return Ok(Outcome::MustInline);
             }
@@ -156,7 +157,23 @@ impl Lowering<'_> {
 
     fn complete(&mut self, signature: &Signature, attempt: Attempt) -> Lowered<Instance> {
         let Attempt { mut function, mut instance, copies } = attempt;
-        let writes = access::writes(&function, &copies, &self.writes, &self.gpu.layouts)?;
+        if !copies.storage.is_empty() || !self.java.functions[signature.method].read_only.is_empty() {
+            self.check_writes(signature, &function, &copies)?;
+        }
+        tidy(&mut function);
+        for ((_, value), &param) in instance.shared.iter_mut().rev().zip(function.params.iter().rev()) {
+            *value = param;
+        }
+        self.gpu.functions.push(function);
+        Ok(instance)
+    }
+
+    /// Refuses a lost write to a copy, and warns of a write to an `@RO` buffer.
+    fn check_writes(&mut self, signature: &Signature, function: &Function, copies: &access::Copies) -> Lowered<()> {
+        while let Some(callee) = self.gpu.functions.get(self.writes.next_id()) {
+            self.writes.push(access::writes(callee, &access::Copies::default(), &self.writes, &self.gpu.layouts)?);
+        }
+        let writes = access::writes(function, copies, &self.writes, &self.gpu.layouts)?;
         let method = &self.java.functions[signature.method];
         let mut first_part = 0;
         for (position, param) in (0..).zip(&signature.params) {
@@ -164,17 +181,11 @@ impl Lowering<'_> {
                 && method.read_only.contains(&position)
                 && let Some(write) = writes[first_part]
             {
-                self.warnings.push(access::read_only_warning(&function, first_part, write));
+                self.warnings.push(access::read_only_warning(function, first_part, write));
             }
             first_part += param.form.parts().len();
         }
-        structure(&mut function);
-        for ((_, value), &param) in instance.shared.iter_mut().rev().zip(function.params.iter().rev()) {
-            *value = param;
-        }
-        self.gpu.functions.push(function);
-        self.writes.push(writes);
-        Ok(instance)
+        Ok(())
     }
 }
 

@@ -32,7 +32,7 @@ impl Translator<'_, '_> {
     ) -> Lowered<Operand> {
         let (space, layout) = match receiver.form {
             Form::Reference { space, pointee: Pointee::Struct { layout }, .. } => {
-                (space, self.lowering.gpu.layouts[layout].clone())
+                (space, self.lowering.shared_layouts[layout].clone())
             }
             Form::Null | Form::Unset => return self.fault_on_null(method.result),
             _ => return Err(self.refuse_method(method, "its receiver is not in device memory")),
@@ -220,7 +220,7 @@ impl Translator<'_, '_> {
             return base;
         }
         let pointer = self.build.value(GpuOp::Offset { base, index }, self.build.type_of(base));
-        self.known.insert(pointer, Known::Element { base, index });
+        *self.known.entry(pointer) = Some(Known::Element { base, index });
         pointer
     }
 

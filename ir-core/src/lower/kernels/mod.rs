@@ -11,7 +11,7 @@ mod calls;
 mod choices;
 mod form;
 mod instance;
-mod limits;
+mod made_arrays;
 mod memory;
 mod printing;
 mod refusal;
@@ -23,7 +23,10 @@ mod translator;
 mod variables;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CoreOp, FuncId, Function, Kernel, KernelId, LayoutId, Module, Op, Pointee, Stage, Table, Type};
+use crate::ir::{
+    CoreOp, FuncId, Function, Kernel, KernelId, Layout, LayoutId, Module, Op, Pointee, Stage, Table, Type,
+};
+use crate::limits;
 use crate::verify::verify;
 use alloc::boxed::Box;
 use alloc::format;
@@ -37,6 +40,16 @@ type Lowered<T> = Result<T, Box<Diagnostic>>;
 ///
 /// `java` must not have been [structured](super::structure), since a variable can make a copy where a value does not.
 pub fn kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) {
+    let (gpu, diagnostics) = trusted_kernels(java, chosen);
+    // Only now is it known whether the op of a builtin, in IR that was read from text, suits its operands.
+    match verify(&gpu) {
+        Ok(_) => (gpu, diagnostics),
+        Err(error) => (Lowering::new(java).gpu, [error].into()),
+    }
+}
+
+/// [`kernels`] for a module that comes straight from the front end, and so gives one that needs no verifying.
+pub(crate) fn trusted_kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) {
     let mut lowering = Lowering::new(java);
     let (mut good, mut errors) = (Vec::new(), Vec::new());
     for &id in chosen {
@@ -49,7 +62,7 @@ pub fn kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) 
         return lowering.finish();
     }
     // Starting again leaves out the layouts that only the bad kernels needed.
-    let (module, warnings) = kernels(java, &good);
+    let (module, warnings) = trusted_kernels(java, &good);
     errors.extend(warnings);
     (module, errors)
 }
@@ -58,11 +71,16 @@ pub fn kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) 
 struct Lowering<'m> {
     java: &'m Module,
     gpu: Module,
-    sources: HashMap<FuncId, Rc<source::Source>>,
+    sources: Table<FuncId, Option<Rc<source::Source>>>,
     instances: HashMap<instance::Signature, instance::Outcome>,
-    /// For each function of `gpu`, where it first writes through each of its parameters.
+    /// For the functions of `gpu`, as far as it has been needed: where each first writes through each of its parameters.
     writes: Table<FuncId, access::Writes>,
-    layouts: HashMap<LayoutId, LayoutId>,
+    /// For each layout of `java`, its copy in `gpu`.
+    layouts: Table<LayoutId, Option<LayoutId>>,
+    /// The layouts of `gpu`, which can be held while it changes.
+    shared_layouts: Table<LayoutId, Rc<Layout>>,
+    /// Whether an attempt at a function has been given up.
+    has_abandoned: bool,
     statics: statics::Statics,
     /// The methods being translated, the kernel first.
     active: Vec<FuncId>,
@@ -79,10 +97,12 @@ impl<'m> Lowering<'m> {
         Self {
             java,
             gpu: Module { stage: Stage::Gpu, float: java.float, sources, ..Module::default() },
-            sources: HashMap::new(),
+            sources: Table::default(),
             instances: HashMap::new(),
             writes: Table::default(),
-            layouts: HashMap::new(),
+            layouts: java.layouts.side(None),
+            shared_layouts: Table::default(),
+            has_abandoned: false,
             statics: statics::Statics::default(),
             active: Vec::new(),
             depth: 0,
@@ -102,7 +122,7 @@ impl<'m> Lowering<'m> {
 
     /// The gpu module's copy of a layout.
     fn layout(&mut self, id: LayoutId) -> LayoutId {
-        if let Some(&known) = self.layouts.get(&id) {
+        if let Some(known) = self.layouts[id] {
             return known;
         }
         let mut layout = self.java.layouts[id].clone();
@@ -111,9 +131,8 @@ impl<'m> Lowering<'m> {
                 *layout = self.layout(*layout);
             }
         }
-        let copy = self.gpu.layouts.push(layout);
-        self.layouts.insert(id, copy);
-        copy
+        self.shared_layouts.push(layout.clone().into());
+        *self.layouts[id].insert(self.gpu.layouts.push(layout))
     }
 
     /// What a Java value is in device code, if it is a plain value or nothing.
@@ -129,10 +148,8 @@ impl<'m> Lowering<'m> {
     }
 
     fn finish(mut self) -> (Module, Vec<Diagnostic>) {
-        remove_uncalled(&mut self.gpu);
-        // Only now is it known whether the op of a builtin, in IR that was read from text, suits its operands.
-        if let Err(error) = verify(&self.gpu) {
-            return (Self::new(self.java).gpu, [error].into());
+        if self.has_abandoned {
+            remove_uncalled(&mut self.gpu);
         }
         let mut seen = HashSet::new();
         self.warnings.retain(|warning| seen.insert(warning.clone()));
@@ -153,16 +170,16 @@ fn remove_uncalled(module: &mut Module) {
             });
         }
     }
-    let (mut kept, mut renumbered) = (Table::<FuncId, Function>::default(), HashMap::new());
+    let (mut kept, mut renumbered) = (Table::<FuncId, Function>::default(), module.functions.side(FuncId(0)));
     for id in module.functions.ids().filter(|&id| called[id]) {
         let mut function = core::mem::take(&mut module.functions[id]);
         function.walk_mut(&mut |inst| {
             if let Op::Core(CoreOp::Call { callee, .. }) = &mut inst.op {
-                *callee = renumbered[&*callee];
+                *callee = renumbered[*callee];
             }
         });
-        renumbered.insert(id, kept.push(function));
+        renumbered[id] = kept.push(function);
     }
-    module.kernels.values_mut().for_each(|kernel| kernel.function = renumbered[&kernel.function]);
+    module.kernels.values_mut().for_each(|kernel| kernel.function = renumbered[kernel.function]);
     module.functions = kept;
 }

@@ -44,8 +44,8 @@ impl Translator<'_, '_> {
             }
             values.extend_from_slice(&operand.parts);
         }
-        if pieces.len() > crate::lower::kernels::limits::MAX_PRINTED_PIECES {
-            return Err(self.too_large("join", crate::lower::kernels::limits::MAX_PRINTED_PIECES, "pieces of text"));
+        if pieces.len() > crate::limits::MAX_PRINTED_PIECES {
+            return Err(self.too_large("join", crate::limits::MAX_PRINTED_PIECES, "pieces of text"));
         }
         Ok((pieces, values))
     }

@@ -1,11 +1,11 @@
 //! A Java method, prepared once for all of its translations.
 
 use super::Lowering;
-use crate::ir::{Body, Builtin, CoreOp, Def, FuncId, Function, Inst, JavaOp, Module, Op, Region, Value, Var};
+use super::made_arrays::MadeArrays;
+use crate::ir::{Body, Builtin, CoreOp, FuncId, Function, Inst, JavaOp, Module, Op, Region, Table, Value, Var};
 use crate::lower::structure::lower_nested;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use hashbrown::{HashMap, HashSet};
 
 pub(super) struct Source {
     pub id: FuncId,
@@ -16,18 +16,16 @@ pub(super) struct Source {
     pub is_library: bool,
     /// Whether only the last instruction returns, if any does.
     pub returns_at_end: bool,
-    /// The variables that change after their declaration.
-    pub reassigned: HashSet<Var>,
-    pub read_from: HashMap<Value, Var>,
-    /// The new arrays whose every element an initialiser gives.
-    pub listed: HashSet<Value>,
-    /// The length of the rows of each `new T[rows][columns]`, whose loop that makes the rows is not in `body`.
-    pub matrices: HashMap<Value, Value>,
+    /// Whether each variable changes after its declaration.
+    pub reassigned: Table<Var, bool>,
+    /// The variable that each value was read from, if any.
+    pub read_from: Table<Value, Option<Var>>,
+    pub made: MadeArrays,
 }
 
 impl Lowering<'_> {
     pub(super) fn source(&mut self, id: FuncId) -> Rc<Source> {
-        self.sources.entry(id).or_insert_with(|| Rc::new(prepare(self.java, id))).clone()
+        self.sources.entry(id).get_or_insert_with(|| Rc::new(prepare(self.java, id))).clone()
     }
 }
 
@@ -55,32 +53,21 @@ fn prepare(java: &Module, id: FuncId) -> Source {
             changed.extend(keep_in_variable(&mut function, &mut body, param));
         }
     }
-    let (mut reassigned, mut read_from) = (HashSet::new(), HashMap::new());
+    let (mut reassigned, mut read_from) = (function.vars.side(false), function.values.side(None));
+    let (mut returns, mut makes_arrays) = (0, false);
     body.walk(&mut |inst| match (inst.result, &inst.op) {
-        (_, Op::Core(CoreOp::Write { var, .. })) => reassigned.extend([*var]),
-        (Some(result), Op::Core(CoreOp::Read { var })) => read_from.extend([(result, *var)]),
-        (Some(result), Op::Java(JavaOp::Cast { value })) => {
-            read_from.extend(read_from.get(value).map(|&var| (result, var)))
-        }
+        (_, Op::Core(CoreOp::Write { var, .. })) => reassigned[*var] = true,
+        (Some(result), Op::Core(CoreOp::Read { var })) => read_from[result] = Some(*var),
+        (Some(result), Op::Java(JavaOp::Cast { value })) => read_from[result] = read_from[*value],
+        (_, Op::Java(JavaOp::Return { .. })) => returns += 1,
+        (_, Op::Java(JavaOp::NewArray { .. })) => makes_arrays = true,
         _ => {}
     });
-    reassigned.extend(changed.iter().filter_map(|receiver| read_from.get(receiver)));
-    let is_last_return = |index: usize, inst: &Inst| index + 1 == body.insts.len() && inst.op.regions().is_empty();
-    let returns_at_end =
-        body.insts.iter().enumerate().all(|(index, inst)| is_last_return(index, inst) || !returns(inst));
-    let mut matrices = HashMap::new();
-    find_matrices(&mut body, &mut matrices);
-    Source {
-        id,
-        function,
-        listed: listed_arrays(&body),
-        matrices,
-        body,
-        is_library,
-        returns_at_end,
-        reassigned,
-        read_from,
-    }
+    changed.into_iter().filter_map(|receiver| read_from[receiver]).for_each(|var| reassigned[var] = true);
+    let ends_in_return = matches!(body.insts.last(), Some(Inst { op: Op::Java(JavaOp::Return { .. }), .. }));
+    let returns_at_end = returns == usize::from(ends_in_return);
+    let made = if makes_arrays { MadeArrays::find(&function, &mut body) } else { MadeArrays::default() };
+    Source { id, function, body, is_library, returns_at_end, reassigned, read_from, made }
 }
 
 fn returns(inst: &Inst) -> bool {
@@ -111,8 +98,8 @@ fn yield_returns(function: &mut Function, insts: &[Inst], depth: usize) -> Optio
 }
 
 /// The vectors of which a lane is set.
-fn lane_receivers(java: &Module, body: &Region) -> HashSet<Value> {
-    let mut receivers = HashSet::new();
+fn lane_receivers(java: &Module, body: &Region) -> Vec<Value> {
+    let mut receivers = Vec::new();
     body.walk(&mut |inst| {
         if let Op::Java(JavaOp::Invoke { callee, args, .. }) = &inst.op
             && let Some(Builtin::SetLane { .. }) = java.functions[*callee].builtin
@@ -150,71 +137,4 @@ fn keep_in_variable(function: &mut Function, body: &mut Region, param: Value) ->
     let op = CoreOp::Declare { var, init: Some(param) }.into();
     body.insts.insert(0, Inst { result: None, op, loc: function.span.into() });
     reads
-}
-
-/// The arrays whose first uses set each element in turn, in the region that makes them.
-fn listed_arrays(body: &Region) -> HashSet<Value> {
-    #[derive(Default)]
-    struct Search {
-        constants: HashMap<Value, i64>,
-        /// For each array that may yet be listed: its region's depth, its next index and its length.
-        open: HashMap<Value, (usize, i64, i64)>,
-        listed: HashSet<Value>,
-    }
-    fn search(state: &mut Search, region: &Region, depth: usize) {
-        for inst in &region.insts {
-            let mut progress = None;
-            match (inst.result, &inst.op) {
-                (Some(result), Op::Core(CoreOp::Constant { value })) => {
-                    state.constants.extend(value.as_integer().map(|value| (result, value)));
-                }
-                (Some(array), Op::Java(JavaOp::NewArray { length })) => {
-                    progress = state.constants.get(length).map(|&length| (array, 0, length));
-                }
-                (_, Op::Java(JavaOp::ArraySet { array, index, .. })) => {
-                    let index = state.constants.get(index).copied();
-                    let open = state.open.get(array).filter(|&&(at, next, _)| at == depth && index == Some(next));
-                    progress = open.map(|&(_, next, length)| (*array, next + 1, length));
-                }
-                _ => {}
-            }
-            for operand in inst.op.operands() {
-                state.open.remove(&operand);
-            }
-            match progress {
-                Some((array, next, length)) if next == length => state.listed.extend([array]),
-                Some((array, next, length)) => state.open.extend([(array, (depth, next, length))]),
-                None => {}
-            }
-            inst.op.regions().into_iter().for_each(|inner| search(state, inner, depth + 1));
-        }
-    }
-    let mut state = Search::default();
-    search(&mut state, body, 0);
-    state.listed
-}
-
-fn find_matrices(region: &mut Region, matrices: &mut HashMap<Value, Value>) {
-    let mut newest = None;
-    region.insts.retain_mut(|inst| {
-        match (inst.result, &inst.op) {
-            (_, Op::Core(CoreOp::Constant { .. })) => return true,
-            (Some(array), Op::Java(JavaOp::NewArray { length })) => {
-                newest = Some((array, *length));
-                return true;
-            }
-            (_, Op::Core(CoreOp::For { index: Def(counter), end, body, .. }))
-                if let [row, set] = &body.insts[..]
-                    && let (Some(value), Op::Java(JavaOp::NewArray { length: columns })) = (row.result, &row.op)
-                    && let Some((array, _)) = newest.take_if(|&mut (_, rows)| rows == *end)
-                    && set.op == (JavaOp::ArraySet { array, index: *counter, value }).into() =>
-            {
-                matrices.insert(array, *columns);
-                return false;
-            }
-            _ => newest = None,
-        }
-        inst.op.regions_mut().into_iter().for_each(|inner| find_matrices(inner, matrices));
-        true
-    });
 }

@@ -8,9 +8,10 @@ use super::source::Source;
 use super::variables::{Binding, Guesses};
 use super::{Lowered, Lowering};
 use crate::ir::{
-    Builder, CallId, Case, Const, CoreOp, Def, FuncId, Function, Inst, JavaOp, Label, Loc, Op, Region, Type, Value, Var,
+    Builder, CallId, Case, Const, CoreOp, Def, FuncId, Function, Inst, JavaOp, Label, Loc, Op, Region, Table, Type,
+    Value, Var,
 };
-use crate::lower::kernels::limits;
+use crate::limits;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::{replace, take};
@@ -28,7 +29,7 @@ pub(super) struct Translator<'a, 'm> {
     pub scopes: Vec<bool>,
     /// The greatest depth reached, in called methods too.
     pub deepest: usize,
-    pub known: HashMap<Value, Known>,
+    pub known: Table<Value, Option<Known>>,
     pub clock: Clock,
     pub effects: Effects,
     pub shared: Vec<(Shared, Value)>,
@@ -58,21 +59,43 @@ pub(super) struct Frame<'s> {
     /// The same in every attempt; 0 for the function's own method.
     pub id: usize,
     pub call: Option<CallId>,
-    pub operands: HashMap<Value, Operand>,
-    pub variables: HashMap<Var, Binding>,
-    pub labels: HashMap<Label, Label>,
+    /// The device value of each value that is nothing but that, as most are.
+    plain: Table<Value, Option<(Value, Type)>>,
+    others: HashMap<Value, Operand>,
+    pub variables: Table<Var, Option<Binding>>,
+    labels: Table<Label, Label>,
     /// The block that an inlined `return` leaves, and the variable that takes its value.
     pub exit: Option<(Label, Binding)>,
 }
 
 impl<'s> Frame<'s> {
     pub(super) fn root(source: &'s Source, args: Vec<Operand>) -> Self {
-        let operands = source.function.params.iter().copied().zip(args).collect();
-        Self { source, id: 0, call: None, operands, variables: HashMap::new(), labels: HashMap::new(), exit: None }
+        let Function { params, values, vars, labels, .. } = &source.function;
+        let (plain, variables, labels) = (values.side(None), vars.side(None), labels.side(Label(0)));
+        let mut frame =
+            Self { source, id: 0, call: None, plain, others: HashMap::new(), variables, labels, exit: None };
+        params.iter().zip(args).for_each(|(&param, arg)| frame.set(param, arg));
+        frame
+    }
+
+    pub(super) fn set(&mut self, value: Value, operand: Operand) {
+        match operand {
+            Operand { form: Form::Plain(ty), is_element: false, scope: 0, snapshot: None, ref parts } => {
+                self.plain[value] = Some((parts[0], ty));
+            }
+            _ => _ = self.others.insert(value, operand),
+        }
     }
 
     pub(super) fn operand(&self, value: Value) -> Operand {
-        self.operands.get(&value).cloned().unwrap_or_default()
+        match self.plain[value] {
+            Some((plain, ty)) => Operand::new(Form::Plain(ty), &[plain]),
+            None => self.others.get(&value).cloned().unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn binding(&self, var: Var) -> &Binding {
+        self.variables[var].as_ref().expect("a variable is declared before its use")
     }
 
     pub(super) fn type_of(&self, value: Option<Value>) -> Type {
@@ -99,7 +122,7 @@ impl<'a, 'm> Translator<'a, 'm> {
             prologue: Vec::new(),
             scopes: Vec::new(),
             deepest: 0,
-            known: HashMap::new(),
+            known: Table::default(),
             clock: Clock::default(),
             effects: Effects::default(),
             shared: Vec::new(),
@@ -147,13 +170,42 @@ impl<'a, 'm> Translator<'a, 'm> {
                 self.build.loc = Loc { span: inst.loc.span, call: frame.call };
             }
             self.spend(1)?;
+            if self.scalar_inst(frame, inst) {
+                continue;
+            }
             let operand = self.inst(frame, inst)?;
             if let Some(result) = inst.result {
                 self.name(frame, &operand, &frame.source.function.values[result].name);
-                frame.operands.insert(result, operand);
+                frame.set(result, operand);
             }
         }
         Ok(())
+    }
+
+    /// Translates `inst` if it only moves or computes plain scalars, which needs no [`Operand`].
+    #[inline(never)]
+    fn scalar_inst(&mut self, frame: &mut Frame, inst: &Inst) -> bool {
+        let plain = |value: Value| frame.plain[value].map(|(plain, _)| plain);
+        let ty = frame.type_of(inst.result);
+        let translated = match inst.op {
+            Op::Core(CoreOp::Constant { value }) => self.constant(value),
+            Op::Core(CoreOp::Read { var }) => match frame.variables[var] {
+                Some(Binding::FixedScalar(value)) => value,
+                Some(Binding::Scalar(var)) => self.build.read(var),
+                _ => return false,
+            },
+            Op::Java(JavaOp::Binary { op, lhs, rhs, plain: is_plain })
+                if let (Some(lhs), Some(rhs)) = (plain(lhs), plain(rhs)) =>
+            {
+                self.compute_value(JavaOp::Binary { op, lhs, rhs, plain: is_plain }.into(), ty)
+            }
+            _ => return false,
+        };
+        if let Some(result) = inst.result {
+            self.name_value(frame, translated, &frame.source.function.values[result].name);
+            frame.plain[result] = Some((translated, self.build.type_of(translated)));
+        }
+        true
     }
 
     pub(super) fn spend(&mut self, instructions: usize) -> Lowered<()> {
@@ -166,11 +218,14 @@ impl<'a, 'm> Translator<'a, 'm> {
 
     /// Gives the operand's main part the name of the user's variable, unless it has one.
     pub(super) fn name(&mut self, frame: &Frame, operand: &Operand, name: &Option<String>) {
-        if !frame.source.is_library
-            && matches!(operand.form, Form::Plain(_) | Form::Reference { .. } | Form::Array { .. })
-        {
-            let slot = &mut self.build.function.values[operand.parts[0]];
-            slot.name = slot.name.take().or_else(|| name.clone());
+        if matches!(operand.form, Form::Plain(_) | Form::Reference { .. } | Form::Array { .. }) {
+            self.name_value(frame, operand.parts[0], name);
+        }
+    }
+
+    pub(super) fn name_value(&mut self, frame: &Frame, value: Value, name: &Option<String>) {
+        if name.is_some() && !frame.source.is_library && !self.is_named(value) {
+            self.build.function.values[value].name = name.clone();
         }
     }
 
@@ -194,15 +249,14 @@ impl<'a, 'm> Translator<'a, 'm> {
     fn core(&mut self, frame: &mut Frame, inst: &Inst, op: &CoreOp) -> Lowered<Operand> {
         match *op {
             CoreOp::Null => return Ok(Operand::new(Form::Null, &[])),
-            CoreOp::Constant { .. } => return self.arithmetic(frame, inst),
             CoreOp::Select { .. } if frame.type_of(inst.result).scalar().is_some() => {
                 return self.arithmetic(frame, inst);
             }
             CoreOp::Read { var } => return self.read_variable(frame, var),
             CoreOp::Declare { var, init } => self.declare_variable(frame, var, init.map(|init| frame.operand(init)))?,
             CoreOp::Write { var, value } => self.write_variable(frame, var, frame.operand(value))?,
-            CoreOp::Break { label } => self.build.effect(CoreOp::Break { label: frame.labels[&label] }),
-            CoreOp::Continue { label } => self.build.effect(CoreOp::Continue { label: frame.labels[&label] }),
+            CoreOp::Break { label } => self.build.effect(CoreOp::Break { label: frame.labels[label] }),
+            CoreOp::Continue { label } => self.build.effect(CoreOp::Continue { label: frame.labels[label] }),
             CoreOp::Unreachable => self.build.effect(CoreOp::Unreachable),
             _ => return Err(self.host_only(&inst.op)),
         }
@@ -237,17 +291,29 @@ impl<'a, 'm> Translator<'a, 'm> {
 
     /// The device value of a Java scalar.
     pub(super) fn value(&mut self, frame: &Frame, value: Value) -> Lowered<Value> {
-        self.plain(frame.operand(value), frame.type_of(Some(value)))
+        match frame.plain[value] {
+            Some((plain, _)) => Ok(plain),
+            None => self.plain(frame.operand(value), frame.type_of(Some(value))),
+        }
     }
 
     fn arithmetic(&mut self, frame: &Frame, inst: &Inst) -> Lowered<Operand> {
-        let mut operands = Vec::new();
-        for value in inst.op.operands() {
-            operands.push(self.value(frame, value)?);
-        }
-        let (mut op, mut operands) = (inst.op.clone(), operands.into_iter());
-        op.map_operands(|value| operands.next().unwrap_or(value));
+        let op = self.with_operands(&inst.op, &mut |translator, value| translator.value(frame, value))?;
         Ok(self.compute(op, frame.type_of(inst.result)))
+    }
+
+    /// A copy of `op` with each operand translated.
+    pub(super) fn with_operands(
+        &mut self,
+        op: &Op,
+        translate: &mut dyn FnMut(&mut Self, Value) -> Lowered<Value>,
+    ) -> Lowered<Op> {
+        let (mut op, mut outcome) = (op.clone(), Ok(()));
+        op.map_operands(|value| match outcome {
+            Ok(()) => translate(self, value).map_err(|error| outcome = Err(error)).unwrap_or(value),
+            Err(_) => value,
+        });
+        outcome.map(|()| op)
     }
 
     fn conditional(
@@ -283,7 +349,7 @@ impl<'a, 'm> Translator<'a, 'm> {
 
     fn label(&mut self, frame: &mut Frame, label: Label) -> Label {
         let translated = self.build.function.labels.push(frame.source.function.labels[label].clone());
-        frame.labels.insert(label, translated);
+        frame.labels[label] = translated;
         translated
     }
 
@@ -300,7 +366,7 @@ impl<'a, 'm> Translator<'a, 'm> {
             CoreOp::For { label, index: Def(counter), start, compare, end, step, unroll, ref body, .. } => {
                 let (start, end, step) = (self.value(frame, start)?, self.value(frame, end)?, self.value(frame, step)?);
                 let index = self.build.function.values.push(frame.source.function.values[counter].clone());
-                frame.operands.insert(counter, self.operand_of(index));
+                frame.set(counter, self.operand_of(index));
                 let (label, body) = (self.label(frame, label), self.statements(frame, body, true)?);
                 CoreOp::For { label, index: Def(index), start, compare, end, step, plain: false, unroll, body }
             }
@@ -338,12 +404,12 @@ impl<'a, 'm> Translator<'a, 'm> {
     pub(super) fn constant(&mut self, constant: impl Into<Const>) -> Value {
         let constant = constant.into();
         let value = self.build.constant(constant);
-        self.known.insert(value, Known::Constant(constant));
+        *self.known.entry(value) = Some(Known::Constant(constant));
         value
     }
 
     pub(super) fn constant_of(&self, value: Value) -> Option<Const> {
-        if let Known::Constant(constant) = self.known.get(&value)? { Some(*constant) } else { None }
+        if let Some(Known::Constant(constant)) = *self.known.get(value)? { Some(constant) } else { None }
     }
 
     pub(super) fn is_named(&self, value: Value) -> bool {
@@ -352,6 +418,6 @@ impl<'a, 'm> Translator<'a, 'm> {
 
     /// How a temporary was made. A named value is used as it is, since the C declares it.
     pub(super) fn origin(&self, value: Value) -> Option<Known> {
-        self.known.get(&value).copied().filter(|_| !self.is_named(value))
+        self.known.get(value)?.filter(|_| !self.is_named(value))
     }
 }

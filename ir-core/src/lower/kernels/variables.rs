@@ -7,6 +7,7 @@ use super::translator::{Frame, Translator};
 use crate::ir::{CoreOp, FuncId, Pointee, Slot, Space, Type, Value, Var};
 use crate::span::Span;
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
@@ -52,11 +53,13 @@ impl Guesses {
 
 #[derive(Clone)]
 pub(super) enum Binding {
-    Fixed(Operand),
-    Changing(Variable),
+    /// A primitive has one form, so there is nothing to guess.
+    FixedScalar(Value),
+    Scalar(Var),
+    Fixed(Rc<Operand>),
+    Changing(Rc<Variable>),
 }
 
-#[derive(Clone)]
 pub(super) struct Variable {
     place: Place,
     /// The guess that `parts` were declared by.
@@ -70,7 +73,7 @@ pub(super) struct Variable {
 
 /// The types and names of the parts of a variable or parameter.
 pub(super) fn slots(form: &Form, name: Option<&str>) -> impl Iterator<Item = Slot> {
-    form.parts().into_iter().map(move |(ty, suffix)| Slot { ty, name: name.map(|name| format!("{name}{suffix}")) })
+    form.parts().into_iter().map(move |(ty, suffix)| Slot { ty, name: name.map(|name| [name, suffix].concat()) })
 }
 
 impl Translator<'_, '_> {
@@ -78,20 +81,26 @@ impl Translator<'_, '_> {
         let (place, source) = (Place::Variable(frame.id, var), frame.source);
         let Slot { ty, name } = &source.function.vars[var];
         let holds_tile = !source.is_library && self.lowering.device_type(*ty) == Some(Type::Tile);
+        let is_fixed = !source.reassigned[var];
         let binding = match init {
-            Some(init) if source.is_library && !source.reassigned.contains(&var) => Binding::Fixed(init),
-            Some(init) if !holds_tile && !source.reassigned.contains(&var) => {
+            Some(init) if is_fixed && ty.scalar().is_some() => {
+                let value = self.plain(init, *ty)?;
+                self.name_value(frame, value, name);
+                Binding::FixedScalar(value)
+            }
+            Some(init) if is_fixed && source.is_library => Binding::Fixed(init.into()),
+            Some(init) if is_fixed && !holds_tile => {
                 let mut held = self.admit(place, init)?;
                 if held.is_element {
                     held =
                         self.for_each_case(&[held], &mut |translator, case| translator.copy_element(&case[0], None))?;
                 }
                 self.name(frame, &held, name);
-                Binding::Fixed(held)
+                Binding::Fixed(held.into())
             }
             init => self.declare(place, *ty, name.as_deref(), init)?,
         };
-        frame.variables.insert(var, binding);
+        frame.variables[var] = Some(binding);
         Ok(())
     }
 
@@ -103,6 +112,12 @@ impl Translator<'_, '_> {
         name: Option<&str>,
         init: Option<Operand>,
     ) -> Lowered<Binding> {
+        if ty.scalar().is_some() {
+            let (init, var) =
+                (init.map(|init| self.plain(init, ty)).transpose()?, self.build.function.new_var(name, ty));
+            self.build.effect(CoreOp::Declare { var, init });
+            return Ok(Binding::Scalar(var));
+        }
         let init = init.map(|init| self.admit(place, init)).transpose()?;
         let scope = self.scopes.len();
         match (&init, self.lowering.device_type(ty)) {
@@ -124,7 +139,7 @@ impl Translator<'_, '_> {
         for (index, &var) in variable.parts.iter().enumerate() {
             self.build.effect(CoreOp::Declare { var, init: values.as_ref().map(|values| values.parts[index]) });
         }
-        Ok(Binding::Changing(variable))
+        Ok(Binding::Changing(variable.into()))
     }
 
     /// Widens the guess at `place` to hold `value`.
@@ -159,7 +174,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn write_variable(&mut self, frame: &Frame, var: Var, value: Operand) -> Lowered<()> {
-        let binding = &frame.variables[&var];
+        let binding = frame.binding(var);
         let is_array = value.form.cases().iter().any(|case| matches!(case, Form::Array { .. } | Form::List(_)));
         if let Binding::Changing(variable) = binding
             && is_array
@@ -174,7 +189,15 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn write(&mut self, binding: &Binding, value: Operand) -> Lowered<()> {
-        let Binding::Changing(variable) = binding else { unreachable!("a variable that is written is reassigned") };
+        let variable = match *binding {
+            Binding::Scalar(var) => {
+                let value = self.plain(value, self.build.function.vars[var].ty)?;
+                self.build.write(var, value);
+                return Ok(());
+            }
+            Binding::Changing(ref variable) => variable,
+            Binding::FixedScalar(_) | Binding::Fixed(_) => unreachable!("a variable that is written is reassigned"),
+        };
         let value = self.admit(variable.place, value)?;
         if value.scope > variable.scope && !value.is_element {
             self.hoist_private();
@@ -190,12 +213,17 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn read_variable(&mut self, frame: &Frame, var: Var) -> Lowered<Operand> {
-        self.read(&frame.variables[&var], frame.source.function.vars[var].ty)
+        self.read(frame.binding(var), frame.source.function.vars[var].ty)
     }
 
     pub(super) fn read(&mut self, binding: &Binding, ty: Type) -> Lowered<Operand> {
         let variable = match binding {
-            Binding::Fixed(operand) => return Ok(operand.clone()),
+            Binding::FixedScalar(value) => return Ok(self.operand_of(*value)),
+            Binding::Scalar(var) => {
+                let value = self.build.read(*var);
+                return Ok(self.operand_of(value));
+            }
+            Binding::Fixed(operand) => return Ok(Operand::clone(operand)),
             Binding::Changing(variable) => variable,
         };
         let guess = self.guesses.at(variable.place).clone();

@@ -3,27 +3,30 @@
 //! The variable is still written as before, and only its reads inside the loop go. That keeps code after the loop
 //! right; where there is none, the writes are then removed as unread.
 
+use super::Replacements;
 use super::unused::is_arithmetic;
 use super::variables::assignment;
 use crate::ir::{
     BinaryOp, Builder, CompareOp, Const, CoreOp, Def, Function, GpuOp, HostOp, Inst, JavaOp, Label, Loc, Op, Region,
-    Space, Type, UnaryOp, Value, Var,
+    Space, Table, Type, UnaryOp, Value, Var,
 };
 use alloc::vec::Vec;
-use core::mem::take;
+use core::mem::{replace, take};
 use hashbrown::{HashMap, HashSet};
 
-/// Returns the variables of the loops that it changed.
-pub(super) fn count_loops(function: &mut Function, body: &mut Region) -> HashSet<Var> {
-    let mut counter = Counter { function, constants: HashMap::new(), vars: HashSet::new() };
+/// Says of each variable whether it is that of a loop which was changed.
+pub(super) fn count_loops(function: &mut Function, body: &mut Region) -> Table<Var, bool> {
+    let (constants, counters) = (function.values.side(None), function.vars.side(false));
+    let mut counter = Counter { function, constants, counters, reads: Replacements::default() };
     counter.region(body);
-    counter.vars
+    counter.counters
 }
 
 struct Counter<'f> {
     function: &'f mut Function,
-    constants: HashMap<Value, Const>,
-    vars: HashSet<Var>,
+    constants: Table<Value, Option<Const>>,
+    counters: Table<Var, bool>,
+    reads: Replacements,
 }
 
 /// A `core.while` that tests first.
@@ -51,19 +54,28 @@ struct Count {
 #[derive(Default)]
 struct Changes {
     writes: HashMap<Var, u32>,
-    values: HashSet<Value>,
-    spaces: HashSet<Space>,
+    values: Vec<Value>,
+    /// For each [`Space`], whether its contents may change.
+    spaces: [bool; 3],
     /// Whether any memory at all may change.
     memory: bool,
 }
 
 impl Counter<'_> {
     fn region(&mut self, region: &mut Region) {
-        for mut inst in take(&mut region.insts) {
-            if let (Some(result), Op::Core(CoreOp::Constant { value })) = (inst.result, &inst.op) {
-                self.constants.insert(result, *value);
+        let mut has_loop = false;
+        for inst in &mut region.insts {
+            match (inst.result, &mut inst.op) {
+                (Some(result), Op::Core(CoreOp::Constant { value })) => *self.constants.entry(result) = Some(*value),
+                (_, op) => op.regions_mut().into_iter().for_each(|inner| self.region(inner)),
             }
-            inst.op.regions_mut().into_iter().for_each(|inner| self.region(inner));
+            has_loop |= matches!(inst.op, Op::Core(CoreOp::While { .. }));
+        }
+        if !has_loop {
+            return;
+        }
+        let roomy = Vec::with_capacity(region.insts.len() * 5 / 4);
+        for mut inst in replace(&mut region.insts, roomy) {
             if let Op::Core(CoreOp::While { label, body_first: false, test, body, update }) = &mut inst.op
                 && let Some(count) = self.recognise(&Loop { label: *label, test, body, update })
             {
@@ -72,6 +84,10 @@ impl Counter<'_> {
             }
             region.insts.push(inst);
         }
+    }
+
+    fn constant(&self, value: Value) -> Option<Const> {
+        *self.constants.get(value)?
     }
 
     fn recognise(&self, candidate: &Loop) -> Option<Count> {
@@ -109,7 +125,7 @@ impl Counter<'_> {
                     *changes.writes.entry(var).or_default() += 1;
                 }
                 Op::Gpu(GpuOp::Store { base, .. } | GpuOp::Atomic { base, .. } | GpuOp::Copy { to: base, .. }) => {
-                    changes.spaces.extend(self.space_of(base));
+                    self.space_of(base).into_iter().for_each(|space| changes.spaces[space as usize] = true);
                 }
                 Op::Gpu(GpuOp::Load { .. } | GpuOp::Check { .. } | GpuOp::Alloc { .. } | GpuOp::Print { .. })
                 | Op::Host(HostOp::Load { .. })
@@ -135,7 +151,7 @@ impl Counter<'_> {
         match inst.op {
             Op::Core(CoreOp::Read { var }) => !changes.writes.contains_key(&var),
             Op::Java(JavaOp::Binary { op: BinaryOp::Div | BinaryOp::Rem, rhs, .. }) => {
-                self.constants.get(&rhs).is_some_and(|divisor| divisor.bits() != 0)
+                self.constant(rhs).is_some_and(|divisor| divisor.bits() != 0)
             }
             _ => is_arithmetic(self.function, inst),
         }
@@ -146,7 +162,7 @@ impl Counter<'_> {
         match inst.op {
             Op::Java(JavaOp::Binary { .. } | JavaOp::ArrayLength { .. }) | Op::Gpu(GpuOp::Check { .. }) => true,
             Op::Gpu(GpuOp::Load { base, .. }) => {
-                !changes.memory && self.space_of(base).is_some_and(|space| !changes.spaces.contains(&space))
+                !changes.memory && self.space_of(base).is_some_and(|space| !changes.spaces[space as usize])
             }
             Op::Java(JavaOp::ArrayGet { .. } | JavaOp::GetField { .. } | JavaOp::GetStatic { .. }) => !changes.memory,
             Op::Core(CoreOp::If { ref then, ref otherwise, .. }) => {
@@ -158,7 +174,7 @@ impl Counter<'_> {
 
     /// The results among `insts` that `step` is computed from, if all of them can move out of the loop.
     fn step_parts(&self, insts: &[Inst], step: Value, changes: &Changes) -> Option<HashSet<Value>> {
-        let (mut wanted, mut parts) = (HashSet::from([step]), HashSet::new());
+        let (mut wanted, mut parts) = (HashSet::<_>::from([step]), HashSet::new());
         for inst in insts.iter().rev() {
             if let Some(result) = inst.result.filter(|result| wanted.remove(result)) {
                 if !self.can_move(inst, changes) {
@@ -168,14 +184,14 @@ impl Counter<'_> {
                 wanted.extend(inst.op.operands());
             }
         }
-        wanted.is_disjoint(&changes.values).then_some(parts)
+        (wanted.is_empty() || !changes.values.iter().any(|value| wanted.contains(value))).then_some(parts)
     }
 
     /// The counted loop. What it needs first is appended to `before`.
     fn rewrite(&mut self, count: &Count, label: Label, parts: [Region; 3], loc: Loc, before: &mut Vec<Inst>) -> CoreOp {
         let [mut test, mut body, mut update] = parts;
         let var = count.var;
-        self.vars.insert(var);
+        self.counters[var] = true;
         let known_start = last_assigned(before, var);
         let mut builder = Builder::new(self.function, loc);
         let start = known_start.unwrap_or_else(|| builder.read(var));
@@ -185,7 +201,10 @@ impl Counter<'_> {
             let is_part = |inst: &mut Inst| inst.result.is_some_and(|result| count.step_parts.contains(&result));
             builder.insts.extend(insts.extract_if(.., is_part));
         }
-        let step = match (count.direction, self.constants.get(&count.step).and_then(|step| step.as_integer())) {
+        let step = match (
+            count.direction,
+            self.constants.get(count.step).copied().flatten().and_then(|step| step.as_integer()),
+        ) {
             (BinaryOp::Add, _) => count.step,
             (_, Some(step)) => builder.constant_like(start, step.wrapping_neg()),
             (_, None) => builder.unary(UnaryOp::Neg, count.step),
@@ -200,7 +219,7 @@ impl Counter<'_> {
                 body.insts.append(&mut update.insts);
             }
         }
-        ReadForwarder { var, current: index, reads: HashMap::new() }.region(&mut body);
+        ReadForwarder { var, current: index, reads: &mut self.reads }.region(&mut body);
         let (index, compare, end) = (Def(index), count.compare, count.end);
         CoreOp::For { label, index, start, compare, end, step, plain: false, unroll: false, body }
     }
@@ -266,17 +285,17 @@ fn step_before_continues(builder: &mut Builder, region: &mut Region, label: Labe
 }
 
 /// Replaces the reads of `var` by what it is known to hold. A write in a nested region is always followed by a jump.
-struct ReadForwarder {
+struct ReadForwarder<'a> {
     var: Var,
     current: Value,
-    reads: HashMap<Value, Value>,
+    reads: &'a mut Replacements,
 }
 
-impl ReadForwarder {
+impl ReadForwarder<'_> {
     fn region(&mut self, region: &mut Region) {
         let outer = self.current;
         region.insts.retain_mut(|inst| {
-            inst.op.map_operands(|value| self.value(value));
+            inst.op.map_operands(|value| self.reads.of(value));
             match (inst.result, &inst.op) {
                 (Some(result), Op::Core(CoreOp::Read { var })) if *var == self.var => {
                     self.reads.insert(result, self.current);
@@ -287,11 +306,7 @@ impl ReadForwarder {
             }
             true
         });
-        region.result = region.result.map(|value| self.value(value));
+        region.result = region.result.map(|value| self.reads.of(value));
         self.current = outer;
-    }
-
-    fn value(&self, value: Value) -> Value {
-        self.reads.get(&value).copied().unwrap_or(value)
     }
 }

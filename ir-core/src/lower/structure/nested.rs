@@ -5,45 +5,67 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 pub(in crate::lower) fn lower_nested(function: &mut Function, region: &mut Region) {
-    let mut lowered = Vec::with_capacity(region.insts.len());
-    for mut inst in take(&mut region.insts) {
-        for inner in inst.op.regions_mut() {
-            lower_nested(function, inner);
-        }
-        lower(function, inst, &mut lowered);
-        // Only the first part of a `for` can bring this about.
-        if let [.., before, _] = &lowered[..]
-            && before.op.leaves()
-        {
-            lowered.pop();
-            region.result = None;
-            break;
+    let mut starts = 0;
+    for inst in &mut region.insts {
+        inst.op.regions_mut().into_iter().for_each(|inner| lower_nested(function, inner));
+        if let Op::Java(JavaOp::For { init, .. }) = &inst.op {
+            starts += init.insts.len();
         }
     }
-    region.insts = lowered;
+    if starts > 0 {
+        start_before_loops(region, starts);
+    }
+    for Inst { op, loc, .. } in &mut region.insts {
+        if let Op::Java(java) = op
+            && let Some(lowered) = lower(function, java, *loc)
+        {
+            *op = lowered.into();
+        }
+    }
 }
 
-fn lower(function: &mut Function, Inst { result, op, loc }: Inst, lowered: &mut Vec<Inst>) {
-    let Op::Java(java) = op else { return lowered.push(Inst { result, op, loc }) };
+/// Moves the first part of each `for` to before it. There are `count` instructions in those parts.
+fn start_before_loops(region: &mut Region, count: usize) {
+    let mut insts = Vec::with_capacity(region.insts.len() + count);
+    for mut inst in take(&mut region.insts) {
+        if let Op::Java(JavaOp::For { init, .. }) = &mut inst.op {
+            let leaves = init.leaves();
+            insts.append(&mut init.insts);
+            if leaves {
+                region.result = None;
+                break;
+            }
+        }
+        insts.push(inst);
+    }
+    region.insts = insts;
+}
+
+/// The op that stands for `java`, and takes its regions; `None` if it has no regions, or is a `try`.
+fn lower(function: &mut Function, java: &mut JavaOp, loc: Loc) -> Option<CoreOp> {
     let plain_loop =
         |label, body_first, test, body| CoreOp::While { label, body_first, test, body, update: Region::default() };
-    let op = match java {
+    Some(match java {
         JavaOp::If { test, then, otherwise } | JavaOp::Conditional { test, then, otherwise } => {
-            CoreOp::If { test, then, otherwise }
+            CoreOp::If { test: *test, then: take(then), otherwise: take(otherwise) }
         }
-        JavaOp::AndThen { lhs, rhs } => CoreOp::If { test: lhs, then: rhs, otherwise: truth(function, loc, false) },
-        JavaOp::OrElse { lhs, rhs } => CoreOp::If { test: lhs, then: truth(function, loc, true), otherwise: rhs },
-        JavaOp::For { label, init, test, update, body } => {
-            lowered.extend(init.insts);
-            let test = if test == Region::default() { truth(function, loc, true) } else { test };
-            CoreOp::While { label, body_first: false, test, body, update }
+        JavaOp::AndThen { lhs, rhs } => {
+            CoreOp::If { test: *lhs, then: take(rhs), otherwise: truth(function, loc, false) }
         }
-        JavaOp::While { label, test, body } => plain_loop(label, false, test, body),
-        JavaOp::Do { label, body, test } => plain_loop(label, true, test, body),
-        JavaOp::Switch { label, selector, cases } => CoreOp::Switch { label, selector, cases },
-        other => return lowered.push(Inst { result, op: other.into(), loc }),
-    };
-    lowered.push(Inst { result, op: op.into(), loc });
+        JavaOp::OrElse { lhs, rhs } => {
+            CoreOp::If { test: *lhs, then: truth(function, loc, true), otherwise: take(rhs) }
+        }
+        JavaOp::For { label, test, update, body, .. } => {
+            let test = if *test == Region::default() { truth(function, loc, true) } else { take(test) };
+            CoreOp::While { label: *label, body_first: false, test, body: take(body), update: take(update) }
+        }
+        JavaOp::While { label, test, body } => plain_loop(*label, false, take(test), take(body)),
+        JavaOp::Do { label, body, test } => plain_loop(*label, true, take(test), take(body)),
+        JavaOp::Switch { label, selector, cases } => {
+            CoreOp::Switch { label: *label, selector: *selector, cases: take(cases) }
+        }
+        _ => return None,
+    })
 }
 
 fn truth(function: &mut Function, loc: Loc, value: bool) -> Region {

@@ -2,7 +2,6 @@
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::cell::OnceCell;
 
 use super::{Parsed, Parser};
 use crate::span::Span;
@@ -13,6 +12,10 @@ impl Parser<'_> {
     /// `; | Modifiers (Block | TypeDeclaration | Constructor | Method | Fields)`
     pub(super) fn member(&mut self, class: Option<&Ident>, members: &mut Vec<Member>) -> Parsed<()> {
         if self.eat(Kind::Semicolon) {
+            return Ok(());
+        }
+        if self.at(Kind::Unread) {
+            members.push(Member::Unread(self.unread_method()));
             return Ok(());
         }
         let start = self.span();
@@ -33,6 +36,23 @@ impl Parser<'_> {
             members.push(Member::Method(self.method(kind, modifiers, type_parameters, ty, start)?));
         }
         Ok(())
+    }
+
+    /// Its name follows the second tab.
+    fn unread_method(&mut self) -> Ident {
+        let text = &self.tokens.text(self.token_at(self.position))[1..];
+        let name = text.find('\t').map_or("", |tab| &text[tab + 1..]);
+        let name = &name[..name.bytes().position(|byte| byte == b'(').unwrap_or_default()];
+        let method = Ident { name: name.into(), span: self.span() };
+        self.skip(1);
+        method
+    }
+
+    /// A text that holds one method or constructor of `class`.
+    pub(in crate::syntax) fn lone_method(mut self, class: &Ident) -> Option<Rc<MethodDecl>> {
+        let mut members = Vec::new();
+        self.member(Some(class), &mut members).ok()?;
+        if let Member::Method(method) = members.pop()? { Some(method) } else { None }
     }
 
     /// What comes before a member's name: a type, or for a constructor nothing.
@@ -68,22 +88,12 @@ impl Parser<'_> {
             self.annotation_value()?;
         }
         let body = match self.kind() {
-            Kind::OpenBrace => Some(self.body()?),
+            Kind::OpenBrace => Some(self.block()?),
             Kind::Semicolon => self.semicolon().map(|()| None)?,
             _ => return Err(self.expected("`{` or `;`")),
         };
         let span = self.since(start);
         Ok(Rc::new(MethodDecl { kind, modifiers, type_parameters, result, name, parameters, throws, body, span }))
-    }
-
-    fn body(&mut self) -> Parsed<Body> {
-        let start = self.span();
-        if let (Some(file_text), Some(end)) = (self.deferred_text, self.after_brackets(self.position)) {
-            self.position = end;
-            return Ok(Body { span: self.since(start), block: OnceCell::new(), file_text });
-        }
-        let block = self.block()?;
-        Ok(Body { span: block.span, block: block.into(), file_text: "" })
     }
 
     /// `( [Parameter {, Parameter}] )`

@@ -20,9 +20,8 @@ use alloc::vec::Vec;
 
 use hashbrown::HashSet;
 
-use super::ast::Ident;
-use super::ast::Name;
-use super::lexer::Tokens;
+use super::ast::{Ident, Name};
+use super::lexer::{Detail, Tokens};
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_NESTING;
@@ -48,30 +47,24 @@ pub(super) struct Parser<'a> {
     deepest: u32,
     /// The `->` of the `case` being parsed, which starts no lambda.
     case_arrow: Option<usize>,
-    /// The file's text, if method bodies are left for later.
-    deferred_text: Option<&'static str>,
 }
 
 impl<'a> Parser<'a> {
     /// A parser of `text`, which starts at `origin`.
-    pub(super) fn new(text: &'a str, origin: Span) -> Self {
+    pub(super) fn new(text: &'a str, origin: Span, detail: Detail) -> Self {
         let mut diagnostics = Vec::new();
+        let tokens = Tokens::new(text, origin, detail, &mut diagnostics);
         Parser {
-            tokens: Tokens::new(text, origin, &mut diagnostics),
+            names: HashSet::with_capacity(tokens.list.len().isqrt() * 3),
+            tokens,
             position: 0,
-            names: HashSet::new(),
             diagnostics,
             last_error: None,
             abandoned: false,
             depth: 0,
             deepest: 0,
             case_arrow: None,
-            deferred_text: None,
         }
-    }
-
-    pub(super) fn defer_bodies(&mut self, file_text: &'static str) {
-        self.deferred_text = Some(file_text);
     }
 
     pub(super) fn into_diagnostics(mut self) -> Vec<Diagnostic> {

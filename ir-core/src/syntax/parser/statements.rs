@@ -10,7 +10,7 @@ use crate::syntax::token::Kind;
 
 impl Parser<'_> {
     /// `{ {BlockStatement} }`
-    pub(in crate::syntax) fn block(&mut self) -> Parsed<Block> {
+    pub(super) fn block(&mut self) -> Parsed<Block> {
         let open = self.span();
         self.expect(Kind::OpenBrace)?;
         let statements = self.block_statements(&[]);
@@ -150,12 +150,10 @@ impl Parser<'_> {
     }
 
     fn require_effect(&mut self, expression: Expr) -> Parsed<Expr> {
-        use UnaryOp::*;
-        match expression.kind {
-            ExprKind::Assign { .. } | ExprKind::Call(_) | ExprKind::New(_) => Ok(expression),
-            ExprKind::Unary { op: PreIncrement | PreDecrement | PostIncrement | PostDecrement, .. } => Ok(expression),
-            _ if self.at(Kind::Invalid) => Err(Failed),
-            _ => Err(self.error(expression.span, "this is not a statement: its value would be unused")),
+        match expression.has_effect() {
+            true => Ok(expression),
+            false if self.at(Kind::Invalid) => Err(Failed),
+            false => Err(self.error(expression.span, "this is not a statement: its value would be unused")),
         }
     }
 

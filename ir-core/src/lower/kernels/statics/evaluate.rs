@@ -5,8 +5,8 @@ use crate::ir::{
     BinaryOp, Builtin, ClassId, Const, CoreOp, Def, FuncId, GpuOp, Id, Inst, JavaOp, Label, Op, Region, Type, Value,
     Var, eval,
 };
+use crate::limits;
 use crate::lower::kernels::Lowering;
-use crate::lower::kernels::limits;
 use crate::lower::kernels::source::Source;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -242,8 +242,8 @@ impl Evaluator<'_, '_> {
             array.and_then(|array| self.lowering.element_type(function.type_of(array))).ok_or(Stop::Unknown)?;
         let innermost = self.lowering.element_type(element).unwrap_or(element).scalar().ok_or(Stop::Unknown)?;
         let zero = Static::Scalar(Const::zero(innermost));
-        let elements = match array.and_then(|array| frame.source.matrices.get(&array)) {
-            Some(&columns) => {
+        let elements = match array.and_then(|array| frame.source.made.columns(array)) {
+            Some(columns) => {
                 let rows = (0..frame.index(length)?).map(|_| self.filled(frame.index(columns)?, Some(zero.clone())));
                 rows.collect::<Result<_, _>>()?
             }

@@ -11,7 +11,7 @@ use super::source::is_library;
 use super::translator::Translator;
 use super::{Lowered, Lowering};
 use crate::ir::{ClassId, Const, Global, GlobalId, GpuOp, Pointee, Scalar, Space, Type, Value};
-use crate::lower::kernels::limits;
+use crate::limits;
 use alloc::format;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
