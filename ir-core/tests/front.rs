@@ -223,6 +223,47 @@ fn wrong_modifiers_and_overrides_are_rejected() {
 }
 
 #[test]
+fn wrong_generics_are_rejected() {
+    let cases = [
+        ("class G<T> {\nstatic T shared; }", "static code cannot use the type variable `T`"),
+        ("class G<T> { static void f() {\nT local; } }", "static code cannot use"),
+        ("class G<T> { static class Nested { void f(\nList<T> all) {} } }", "static code cannot use"),
+        ("<T> void f() { record R(\nT item) {} }", "static code cannot use"),
+        ("void f(List<? extends Number> list) {\nlist.add(1); }", "only `null`"),
+        ("Map<String, ?> map; void f(Object any) {\nmap.put(\"\", any); }", "only `null`"),
+        ("class Box<T> { T item; } void f(Box<?> box) {\nbox.item = 1; }", "only `null`"),
+        ("boolean f(Object any) { return any instanceof\nList<String> names; }", "cannot be tested"),
+        ("class G<T,\nT> {}", "`T` is already defined"),
+        ("\nclass G<T> extends Exception {}", "cannot be generic"),
+        ("abstract class A implements Runnable,\nRunnable {}", "listed twice"),
+        ("abstract class A extends\nRecord {}", "only Java itself"),
+        ("\nclass Test {}", "`Test` is already defined"),
+        ("@Deprecated\n@Deprecated void f() {}", "cannot be repeated"),
+        ("Object o =\nnew Math();", "is private"),
+    ];
+    assert_rejected(&cases, |members| members.into());
+    let accepted = "class G<T> { T own; class Inner { T outer; } <U extends T> G(U start) {}
+            static <T> Supplier<T> of(T item) { return new Supplier<T>() { public T get() { T copy = item; return copy; } }; } }
+        static <T> T any() { return null; }
+        void f(List<? extends Number> some, List<? super Integer> sink, Collection<String> names, Object any) {
+            some.add(null); some.add(any()); some.remove(any); some.contains(1); sink.add(1);
+            if (names instanceof List<String> || any instanceof List<?>) {}
+        }";
+    assert_eq!(check(accepted), []);
+}
+
+#[test]
+fn another_package_sees_what_is_protected_only_by_inheriting_it() {
+    let owner = "package a; public class Owner { protected Owner() {} protected static void help() {} }";
+    let heir = "package b; class Heir extends a.Owner { class Inner { { help(); } } }";
+    let user = "package b; class User { Object o = new a.Owner() { { help(); } };\n{ a.Owner.help(); } }";
+    let mut program = program(&[owner, heir, user]);
+    program.check();
+    let [error] = &program.diagnostics()[..] else { panic!("{:?}", program.diagnostics()) };
+    assert_eq!((error.span.line, &*error.message), (2, "`help` of `Owner` is protected"));
+}
+
+#[test]
 fn another_package_sees_only_what_is_public() {
     let owner = "package a; public class Owner { static int hidden; public static int shown; }";
     let mut program = program(&[owner, "package b; class User { int x = a.Owner.shown;\nint y = a.Owner.hidden; }"]);
@@ -239,10 +280,12 @@ fn checked_exceptions_must_be_handled() {
         ("void f() throws Exception { Runnable r = () ->\nf(); }", "`Exception` is not handled"),
         ("void f() { try {} catch (Exception e) {}\ncatch (RuntimeException e) {} }", "caught already"),
         ("void f() {} class B extends Test {\nvoid f() throws Exception {} }", "does not throw `Exception`"),
+        ("void f() { try { f(); } catch (\njava.io.IOException e) {} }", "nothing in this `try` throws"),
         ("void f() throws\nString {}", "not an exception"),
     ];
     assert_rejected(&cases, |members| members.into());
     let accepted = "void f() throws java.io.IOException { try { f(); } catch (Exception e) { throw e; } }
+        void h() { try { try { f(); } catch (Exception e) { throw e; } } catch (java.io.IOException e) {} }
         int g() { try { f(); } finally { return 1; } }
         java.util.concurrent.Callable<Object> task = () -> { f(); return null; };
         Object copy(ArrayList<String> list) { return list.clone(); }";

@@ -84,7 +84,7 @@ impl Modifiers {
 
     /// The annotation whose name ends in `simple_name`.
     pub fn annotation(&self, simple_name: &str) -> Option<&Annotation> {
-        self.annotations.iter().find(|annotation| annotation.path.last().is_some_and(|last| &*last.name == simple_name))
+        self.annotations.iter().find(|annotation| annotation.is_named(simple_name))
     }
 }
 
@@ -97,6 +97,10 @@ pub struct Annotation {
 }
 
 impl Annotation {
+    pub fn is_named(&self, simple_name: &str) -> bool {
+        self.path.last().is_some_and(|last| &*last.name == simple_name)
+    }
+
     pub fn argument(&self, name: &str) -> Option<&AnnotationValue> {
         self.arguments.iter().find(|(key, _)| &*key.name == name).map(|(_, value)| value)
     }

@@ -8,6 +8,8 @@ public final class Math {
 
     private static Random generator;
 
+    private Math() {}
+
     @Op("op java.abs (%x)") public static native int abs(int x);
     @Op("op java.abs (%x)") public static native long abs(long x);
     @Op("op java.abs (%x)") public static native float abs(float x);

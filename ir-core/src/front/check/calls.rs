@@ -67,6 +67,7 @@ impl Checker<'_> {
         if let Callee::Method { is_exact, .. } = &mut invocation.callee {
             *is_exact = call.target.as_ref().is_some_and(|target| matches!(target.kind, Syntax::Super(_)));
         }
+        self.check_arguments_to_wildcards(&invocation, call)?;
         let explicit: Vec<Type> = call.type_arguments.iter().map(|argument| self.resolve(argument)).collect();
         invocation.inference.fix_all(explicit);
         Ok(invocation)
@@ -218,9 +219,7 @@ impl Checker<'_> {
         let dropped = call.receiver.take_if(|_| method.is_static);
         let array =
             call.receiver.as_ref().map(|it| it.ty.clone()).filter(|it| it.element().is_some() && &*name == "clone");
-        if call.receiver.as_ref().is_none_or(|receiver| !self.may_have_unseen_override(&receiver.ty, class)) {
-            self.note_exceptions_of(call.method, span);
-        }
+        self.note_exceptions_of(call.method, call.receiver.as_ref().map(|receiver| &receiver.ty), span);
         call.receiver = call.receiver.map(|receiver| self.coerce(receiver, &Type::raw(class))).transpose()?;
         self.frame.body.calls.push(call.method);
         let declared = self.program.signature(call.method).result.clone();

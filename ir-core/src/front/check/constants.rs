@@ -23,7 +23,7 @@ impl Program {
         if !may_be_constant(expr) {
             return Err(not_constant());
         }
-        let value = Checker::new(self, Scope::of(class), Type::Void).value(expr)?;
+        let value = Checker::new(self, Scope { is_static: true, ..Scope::of(class) }, Type::Void).value(expr)?;
         value.constant().cloned().ok_or_else(not_constant)
     }
 
@@ -51,7 +51,7 @@ impl Program {
                 self.field_constant(earlier);
             }
         }
-        let scope = Scope { is_static: self[field].is_static, ..Scope::of(class) };
+        let scope = Scope::of_field(self, field);
         self.dependency_depth += LEVELS_PER_CONSTANT;
         let value = Checker::new(self, scope, Type::Void).expect(initializer, &ty);
         self.dependency_depth -= LEVELS_PER_CONSTANT;

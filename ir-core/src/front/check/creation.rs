@@ -95,7 +95,7 @@ impl Checker<'_> {
         let class = self.program[constructor].class;
         self.note_creation(class);
         self.frame.body.calls.push(constructor);
-        self.note_exceptions_of(constructor, span);
+        self.note_exceptions_of(constructor, None, span);
         let is_chained = matches!(creation.purpose, Purpose::Chain);
         let outer = match creation.outer {
             Some(outer) => Some(self.require_non_null(outer)?),
@@ -146,11 +146,13 @@ impl Checker<'_> {
     ) -> Checked<New> {
         let class = self.program.enter_local_class(decl, self.scope.class, self.frame.owner);
         self.program.set_supertypes(class, vec![supertype]);
+        // Its initialisers may throw anything.
+        self.frame.throwable.push(Type::Any);
         let has_outer = outer.is_some();
         arguments.splice(0..0, outer);
         let parameters: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let body = self.inside_local_class(class, |program| {
-            let mut checker = Checker::new(program, Scope { is_static: false, ..Scope::of(class) }, Type::Void);
+            let mut checker = Checker::new(program, Scope::of(class), Type::Void);
             checker.frame.body.parameters = parameters.iter().map(|ty| checker.temporary(ty.clone(), span)).collect();
             let locals = checker.frame.body.parameters.clone();
             let mut values: Vec<Expr> = locals.into_iter().map(|local| checker.read_local(local, span)).collect();

@@ -10,6 +10,7 @@ impl Checker<'_> {
     pub(super) fn throw(&mut self, exception: &ast::Expr, span: Span) -> Stmt {
         let throwable = self.program.known(known::THROWABLE);
         let checked = self.value(exception);
+        self.frame.throwable.extend(checked.iter().map(|value| value.ty.clone()));
         match &checked {
             Ok(Expr { kind: ExprKind::Read(Place::Local(local)), .. }) if self.caught.contains(local) => {}
             Ok(value) => self.frame.thrown.push((value.ty.clone(), span)),
@@ -21,12 +22,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn try_statement(&mut self, attempt: &ast::Try, span: Span) -> Stmt {
-        let mark = self.frame.thrown.len();
+        let (mark, first_throwable) = (self.frame.thrown.len(), self.frame.throwable.len());
         let mut checked = self.scoped(|checker| checker.with_resources(&attempt.resources, &attempt.body));
         let mut completes = self.frame.is_alive;
         let mut catches = Vec::new();
         let mut handled = Vec::new();
-        let clauses: Vec<_> = attempt.catches.iter().map(|clause| self.caught_types(clause, &mut handled)).collect();
+        let clauses: Vec<_> =
+            attempt.catches.iter().map(|clause| self.caught_types(clause, &mut handled, first_throwable)).collect();
         self.handle_exceptions(mark, &handled);
         for (clause, types) in attempt.catches.iter().zip(clauses) {
             catches.push(self.scoped(|checker| checker.catch(clause, types)));
@@ -49,7 +51,7 @@ impl Checker<'_> {
     }
 
     /// The types that a clause names, which join those that are `handled` already.
-    fn caught_types(&mut self, clause: &ast::Catch, handled: &mut Vec<Type>) -> Vec<Type> {
+    fn caught_types(&mut self, clause: &ast::Catch, handled: &mut Vec<Type>, first_throwable: usize) -> Vec<Type> {
         let first = handled.len();
         for written in &clause.types {
             let ty = self.resolve(written);
@@ -57,6 +59,9 @@ impl Checker<'_> {
             if let Some(wider) = handled.iter().find(|it| ty.class().is_some() && self.program.is_subtype(&ty, it)) {
                 let message = format!("`{}` is caught already, as `{}`", self.show(&ty), self.show(wider));
                 self.report(Diagnostic::error(written.span, message).with_help("catch the narrower exception first"));
+            } else if self.is_never_thrown(&ty, first_throwable) {
+                let message = format!("nothing in this `try` throws `{}`", self.show(&ty));
+                self.report(Diagnostic::error(written.span, message).with_help("remove the clause"));
             }
             handled.push(ty);
         }

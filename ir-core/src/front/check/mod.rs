@@ -27,6 +27,7 @@ mod statements;
 mod switches;
 mod thrown;
 mod variables;
+mod wildcards;
 
 use alloc::format;
 use alloc::rc::Rc;
@@ -74,6 +75,8 @@ struct Frame {
     returned: Vec<Type>,
     /// The exceptions that nothing has caught so far, and where each arises.
     thrown: Vec<(Type, Span)>,
+    /// All that the code may throw, caught or not. `?` stands for what cannot be known.
+    throwable: Vec<Type>,
     targets: Vec<statements::Target>,
     /// Whether the statement just checked can complete normally.
     is_alive: bool,
@@ -87,6 +90,7 @@ impl Frame {
             result,
             returned: Vec::new(),
             thrown: Vec::new(),
+            throwable: Vec::new(),
             targets: Vec::new(),
             is_alive: true,
             body: Body::default(),
@@ -100,7 +104,7 @@ impl Program {
         if self[method].body.is_some() || self[method].decl().is_some_and(|decl| decl.body.is_none()) {
             return self[method].body.clone();
         }
-        let scope = Scope { method: Some(method), is_static: self[method].is_static, ..Scope::of(self[method].class) };
+        let scope = Scope::of_method(self, method);
         let result = self.signature(method).result.clone();
         let body = Checker::new(self, scope, result).method(method);
         Some(self[method].body.insert(Rc::new(body)).clone())
@@ -128,6 +132,7 @@ impl<'p> Checker<'p> {
                 Some(parameter) => self.declare(&parameter.name, ty.clone(), &parameter.modifiers),
                 None => self.temporary(ty.clone(), self.program[method].span),
             };
+            self.program[parameter].has_written_type = true;
             self.frame.body.parameters.push(parameter);
         }
         let span = self.program[method].span;
@@ -170,6 +175,7 @@ impl<'p> Checker<'p> {
     /// Records a failure, which the typed code then carries in place of what failed.
     fn record(&mut self, failure: Failure) -> Failure {
         self.frame.body.has_failures = true;
+        self.frame.throwable.push(Type::Any);
         match failure.kind {
             FailureKind::Invalid => self.report((*failure.diagnostic).clone()),
             FailureKind::Unsupported => {

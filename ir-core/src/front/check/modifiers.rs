@@ -13,6 +13,10 @@ const CONFLICTS: [(Modifier, Modifier, &str); 5] = [
     (Modifier::Final, Modifier::Volatile, "`final` and `volatile`"),
 ];
 
+/// The annotations that are known not to be repeatable.
+const SINGLE_ANNOTATIONS: [&str; 6] =
+    ["Override", "Deprecated", "SuppressWarnings", "FunctionalInterface", "Reflect", "HatTest"];
+
 impl Program {
     pub(super) fn check_modifiers(&mut self, class: ClassId) {
         let Some(decl) = self[class].decl.clone() else { return };
@@ -28,6 +32,16 @@ impl Program {
                 .extend(problem.map(|problem| Diagnostic::error(name.span, format!("`{}` {problem}", name.name))));
         }
         self.check_sealed_parents(class, &decl);
+        let namesake =
+            |&outer: &ClassId| self[outer].name == decl.name.name && self[outer].kind() != TypeDeclKind::Implicit;
+        if let Some(outer) = self.enclosing_classes(class).into_iter().skip(1).find(namesake)
+            && !decl.name.name.is_empty()
+        {
+            self.report_duplicate("class", &decl.name, self[outer].span);
+        }
+        if !self[class].type_parameters.is_empty() && self.inherits(class, known::THROWABLE) {
+            self.diagnostics.push(Diagnostic::error(self[class].span, "an exception cannot be generic"));
+        }
         let is_sure = self.supertypes(class).unknown.is_none();
         if is_sure
             && decl.modifiers.annotation("FunctionalInterface").is_some()
@@ -42,6 +56,11 @@ impl Program {
     fn check_conflicts(&mut self, modifiers: &ast::Modifiers, name: &ast::Ident) {
         if let Some((.., both)) = CONFLICTS.iter().find(|(a, b, _)| modifiers.has(*a) && modifiers.has(*b)) {
             self.diagnostics.push(Diagnostic::error(name.span, format!("`{}` cannot be both {both}", name.name)));
+        }
+        for word in SINGLE_ANNOTATIONS {
+            if let Some(second) = modifiers.annotations.iter().filter(|it| it.is_named(word)).nth(1) {
+                self.diagnostics.push(Diagnostic::error(second.span, format!("`@{word}` cannot be repeated")));
+            }
         }
     }
 

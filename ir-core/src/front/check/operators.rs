@@ -173,6 +173,7 @@ impl Checker<'_> {
             let operand = self.value(value)?;
             return self.update(variable, op, operand, false, span);
         }
+        self.check_store_to_wildcard(&variable, value)?;
         let ty = self.program.writable(variable.ty, &variable.declared);
         let value = self.expect(value, &ty)?;
         Ok(ExprKind::Assign(variable.place, Box::new(value)).typed(ty, span))

@@ -94,8 +94,7 @@ impl Checker<'_> {
         for phase in [Phase::Strict, Phase::Boxing, Phase::Spread] {
             let mut applicable = Vec::new();
             for &method in candidates {
-                let is_visible =
-                    self.program.can_access(self.scope.class, self.program[method].class, self.program[method].access);
+                let is_visible = self.program.can_call(self.scope.class, method);
                 let choice =
                     self.view(method, receiver, phase == Phase::Spread, arguments.len()).filter(|_| is_visible);
                 applicable.extend(choice.filter(|choice| {
@@ -223,7 +222,7 @@ impl Checker<'_> {
         arguments: &[Argument],
     ) -> Option<Failure> {
         let (class, access) = (self.program[method].class, self.program[method].access);
-        if !self.program.can_access(self.scope.class, class, access) {
+        if !self.program.can_call(self.scope.class, method) {
             let message = format!("`{}` of `{}` is {access}", name.name, self.program[class].name);
             return Some(Diagnostic::error(name.span, message).into());
         }

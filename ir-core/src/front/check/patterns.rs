@@ -40,6 +40,9 @@ impl Checker<'_> {
         if ty != from && !self.program.is_castable(&from, &ty) {
             return invalid(span, format!("a `{}` can never be a `{}`", self.show(&from), self.show(&ty)));
         }
+        if let Err(failure) = self.check_testable(&value, &ty, written.span) {
+            self.record(failure);
+        }
         let mut before = Vec::new();
         let subject = self.hold(value, &mut before);
         let mut tests = Vec::new();

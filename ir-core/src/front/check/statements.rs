@@ -135,6 +135,7 @@ impl Checker<'_> {
         } else {
             let ty = self.resolve(&variable.ty);
             let local = self.declare(name, ty.clone(), modifiers);
+            self.program[local].has_written_type = true;
             let value = variable.initializer.as_ref().map(|value| {
                 let checked = self.expect(value, &ty);
                 self.contain(checked, &ty, value.span)

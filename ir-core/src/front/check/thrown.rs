@@ -6,7 +6,7 @@ impl Program {
     /// The types in a method's `throws` clause.
     pub(super) fn declared_exceptions(&mut self, method: MethodId) -> Vec<Type> {
         let Some(decl) = self[method].decl().filter(|decl| !decl.throws.is_empty()).cloned() else { return Vec::new() };
-        let scope = Scope { method: Some(method), ..Scope::of(self[method].class) };
+        let scope = Scope::of_method(self, method);
         decl.throws.iter().map(|written| self.resolve_type(&scope, written)).collect()
     }
 
@@ -29,14 +29,37 @@ impl Program {
 }
 
 impl Checker<'_> {
-    pub(super) fn note_exceptions_of(&mut self, callee: MethodId, span: Span) {
-        if !self.program.is_bundled(self.scope.class) {
-            self.frame.thrown.extend(self.program.declared_exceptions(callee).into_iter().map(|ty| (ty, span)));
+    /// With a `receiver` whose class may override the method unseen, nothing need be handled.
+    pub(super) fn note_exceptions_of(&mut self, callee: MethodId, receiver: Option<&Type>, span: Span) {
+        if self.program.is_bundled(self.scope.class) {
+            return;
+        }
+        let (owner, declared) = (self.program[callee].class, self.program.declared_exceptions(callee));
+        // The library may leave out a `throws` clause.
+        self.frame.throwable.extend(self.program.is_bundled(owner).then_some(Type::Any));
+        self.frame.throwable.extend_from_slice(&declared);
+        if !declared.is_empty() && receiver.is_none_or(|receiver| !self.may_have_unseen_override(receiver, owner)) {
+            self.frame.thrown.extend(declared.into_iter().map(|ty| (ty, span)));
         }
     }
 
+    /// Whether `caught` is a checked exception that none of the frame's `throwable`s from `first` on can be.
+    pub(super) fn is_never_thrown(&mut self, caught: &Type, first: usize) -> bool {
+        let program = &mut *self.program;
+        let may_be = |program: &mut Program, thrown: &Type| {
+            thrown.class().is_none()
+                || program.unknown_ancestor(thrown).is_some()
+                || program.is_subtype(thrown, caught)
+                || program.is_subtype(caught, thrown)
+        };
+        program.escapes(caught, &[])
+            && !program.is_bundled(self.scope.class)
+            && ![known::EXCEPTION, known::THROWABLE].iter().any(|wide| program.is_known(caught, wide))
+            && !self.frame.throwable[first..].iter().any(|thrown| may_be(program, thrown))
+    }
+
     /// Whether `receiver` could override a method of `owner` where Milliner cannot see it, and so throw less.
-    pub(super) fn may_have_unseen_override(&mut self, receiver: &Type, owner: ClassId) -> bool {
+    fn may_have_unseen_override(&mut self, receiver: &Type, owner: ClassId) -> bool {
         let inherits_in_library = |class| class != owner && self.program.is_partly_bundled(class);
         receiver.class().is_none_or(inherits_in_library) || self.program.unknown_ancestor(receiver).is_some()
     }

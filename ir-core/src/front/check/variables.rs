@@ -199,13 +199,13 @@ impl Checker<'_> {
 
     pub(super) fn field(&mut self, object: Option<Expr>, id: FieldId, span: Span) -> Checked<Variable> {
         let field = &self.program[id];
-        let (class, name) = (field.class, field.name.clone());
+        let (class, name, access) = (field.class, field.name.clone(), field.access);
         let object = object.filter(|_| !field.is_static);
         if object.is_none() && !field.is_static {
             return invalid(span, format!("the field `{name}` is not static, so it needs an object"));
         }
-        if !self.program.can_access(self.scope.class, class, field.access) {
-            return invalid(span, format!("the field `{name}` of `{}` is {}", self.program[class].name, field.access));
+        if !self.program.can_access(self.scope.class, class, access) {
+            return invalid(span, format!("the field `{name}` of `{}` is {access}", self.program[class].name));
         }
         let declared = self.program.field_type(id);
         let Some(object) = object else {

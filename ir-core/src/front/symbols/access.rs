@@ -31,14 +31,28 @@ impl fmt::Display for Access {
 }
 
 impl Program {
-    /// Whether code in `user` may use a member of `owner`. The library trusts itself, and `protected` is not enforced.
-    pub(in crate::front) fn can_access(&self, user: ClassId, owner: ClassId, access: Access) -> bool {
+    /// Whether code in `user` may use a member of `owner`. The library trusts itself, and may overstate `protected`.
+    pub(in crate::front) fn can_access(&mut self, user: ClassId, owner: ClassId, access: Access) -> bool {
         match access {
+            Access::Public => true,
             _ if self.is_bundled(user) => true,
             Access::Private => self.outermost(user) == self.outermost(owner),
-            Access::Package => self.package_of(user) == self.package_of(owner),
-            Access::Protected | Access::Public => true,
+            _ if self.package_of(user) == self.package_of(owner) => true,
+            Access::Package => false,
+            Access::Protected => {
+                self.is_bundled(owner)
+                    || self
+                        .enclosing_classes(user)
+                        .into_iter()
+                        .any(|class| self.is_subclass(class, owner) || self.supertypes(class).unknown.is_some())
+            }
         }
+    }
+
+    pub(in crate::front) fn can_call(&mut self, user: ClassId, method: MethodId) -> bool {
+        let Method { class, access, is_constructor, .. } = self[method];
+        // An anonymous subclass may call a protected constructor from anywhere.
+        is_constructor && access == Access::Protected || self.can_access(user, class, access)
     }
 
     fn outermost(&self, class: ClassId) -> ClassId {

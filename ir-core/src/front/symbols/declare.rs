@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 
 use super::*;
 use crate::diagnostic::Diagnostic;
+use crate::limits::MAX_TYPE_SIZE;
 use crate::syntax::ast::{Member, Modifier};
 use crate::{library, syntax};
 
@@ -167,6 +168,11 @@ impl Program {
         method: Option<MethodId>,
     ) -> Rc<[TypeVariableId]> {
         let enter = |(position, parameter): (usize, &ast::TypeParameter)| {
+            if let Some(first) =
+                parameters[..position].iter().take(MAX_TYPE_SIZE).find(|it| it.name.name == parameter.name.name)
+            {
+                self.report_duplicate("type variable", &parameter.name, first.name.span);
+            }
             let declared = Some((class, method, position));
             TypeVariable { name: parameter.name.name.clone(), declared, bounds: Lazy::Pending }.add_to(self)
         };

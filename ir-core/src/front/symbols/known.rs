@@ -13,6 +13,7 @@ pub(crate) const ENUM: &str = "java.lang.Enum";
 pub(crate) const RECORD: &str = "java.lang.Record";
 pub(crate) const ITERABLE: &str = "java.lang.Iterable";
 pub(crate) const THROWABLE: &str = "java.lang.Throwable";
+pub(crate) const EXCEPTION: &str = "java.lang.Exception";
 pub(crate) const RUNTIME_EXCEPTION: &str = "java.lang.RuntimeException";
 pub(crate) const ERROR: &str = "java.lang.Error";
 pub(crate) const AUTO_CLOSEABLE: &str = "java.lang.AutoCloseable";

@@ -328,6 +328,8 @@ pub(crate) struct Local {
     /// The class or lambda whose code declares it.
     pub owner: ClassId,
     pub is_final: bool,
+    /// Whether its type is surely spelt out, and not inferred.
+    pub has_written_type: bool,
     /// Whether anything but its declaration gives it a value.
     pub is_assigned: bool,
     pub constant: Option<Constant>,
@@ -335,7 +337,7 @@ pub(crate) struct Local {
 
 impl Local {
     pub(crate) fn new(name: Name, ty: Type, span: Span, owner: ClassId) -> Local {
-        Local { name, ty, span, owner, is_final: false, is_assigned: false, constant: None }
+        Local { name, ty, span, owner, is_final: false, has_written_type: false, is_assigned: false, constant: None }
     }
 }
 

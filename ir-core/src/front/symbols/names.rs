@@ -18,9 +18,17 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// The scope of a static member's declaration.
+    /// The scope of a class's header, and of its instance members.
     pub(crate) fn of(class: ClassId) -> Scope {
-        Scope { class, method: None, is_static: true, variables: HashMap::new(), classes: HashMap::new() }
+        Scope { class, method: None, is_static: false, variables: HashMap::new(), classes: HashMap::new() }
+    }
+
+    pub(crate) fn of_method(program: &Program, method: MethodId) -> Scope {
+        Scope { method: Some(method), is_static: program[method].is_static, ..Scope::of(program[method].class) }
+    }
+
+    pub(crate) fn of_field(program: &Program, field: FieldId) -> Scope {
+        Scope { is_static: program[field].is_static, ..Scope::of(program[field].class) }
     }
 }
 
@@ -95,6 +103,12 @@ impl Program {
         }
         let start = self.start_qualifier(scope, &first.name.name);
         let ty = rest.iter().fold(start, |qualifier, part| self.select_type(qualifier, &part.name.name)).into_type();
+        if let Type::Variable(variable) = ty
+            && self.is_beyond_static(scope, variable)
+        {
+            let message = format!("static code cannot use the type variable `{}`", first.name.name);
+            self.diagnostics.push(Diagnostic::error(span, message).with_help("declare a type parameter of its own"));
+        }
         let Some(class) = ty.class() else { return ty };
         let Some(own) = self.type_arguments(scope, class, rest.last().unwrap_or(first), span) else { return ty };
         let outer = match self[class].outer.filter(|_| own.len() < self[class].type_parameters.len()) {
@@ -106,6 +120,24 @@ impl Program {
             }
         };
         outer.map_or(ty, |outer| self.inner_type(class, own, &outer))
+    }
+
+    /// Whether a static member or class lies between `scope` and the declaration of `variable`.
+    fn is_beyond_static(&self, scope: &Scope, variable: TypeVariableId) -> bool {
+        let Some((owner, method, _)) = self[variable].declared else { return false };
+        let (mut scope, mut enclosing, mut is_static) = (Some(scope), Some(scope.class), false);
+        while let Some(class) = enclosing {
+            if method.is_some() && scope.is_some_and(|scope| scope.method == method) {
+                return is_static;
+            }
+            is_static |= scope.is_some_and(|scope| scope.is_static);
+            if method.is_none() && class == owner {
+                return is_static;
+            }
+            is_static |= self[class].nesting == Nesting::Static;
+            (scope, enclosing) = (self[class].block.as_ref(), self[class].outer);
+        }
+        false
     }
 
     /// `None` if the type is raw.

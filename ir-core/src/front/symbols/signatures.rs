@@ -51,6 +51,10 @@ impl Program {
                 Some(parent) if wants_interface && !parent.is_interface() => Some("is not an interface"),
                 Some(parent) if !wants_interface && parent.is_interface() => Some("is an interface: use `implements`"),
                 Some(_) if ty.class().is_some_and(|parent| self.is_final(parent)) => Some("is final"),
+                Some(parent) if [known::ENUM, known::RECORD].contains(&&*parent.qualified) => {
+                    Some("only Java itself may extend")
+                }
+                Some(_) if direct.iter().any(|earlier| earlier.class() == ty.class()) => Some("is listed twice"),
                 Some(_) => None,
             };
             match problem {
@@ -139,9 +143,9 @@ impl Program {
         };
         self[variable].bounds = Lazy::Running;
         self.dependency_depth += 1;
-        let mut bounds = Vec::new();
+        let (scope, mut bounds) = (method.map_or(Scope::of(class), |it| Scope::of_method(self, it)), Vec::new());
         for written in &parameters[position].bounds {
-            let bound = self.resolve_type(&Scope { method, ..Scope::of(class) }, written);
+            let bound = self.resolve_type(&scope, written);
             if let Type::Variable(next) = bound
                 && (matches!(self[next].bounds, Lazy::Running) || self.bound_depth(next) > MAX_DEPENDENCY_DEPTH)
             {
@@ -173,7 +177,7 @@ impl Program {
         }
         let class = self[field].class;
         let ty = match (self[field].origin.clone(), self[class].decl.clone()) {
-            (FieldOrigin::Declared(variable), _) => self.resolve_type(&Scope::of(class), &variable.ty),
+            (FieldOrigin::Declared(variable), _) => self.resolve_type(&Scope::of_field(self, field), &variable.ty),
             (FieldOrigin::Component(position), Some(decl)) => {
                 self.resolve_type(&Scope::of(class), &decl.components[position].ty)
             }
@@ -187,7 +191,7 @@ impl Program {
             return signature.clone();
         }
         let class = self[method].class;
-        let scope = Scope { method: Some(method), ..Scope::of(class) };
+        let scope = Scope::of_method(self, method);
         let written = self.written_parameters(method);
         let mut parameters: Vec<Type> = written.iter().map(|it| self.resolve_type(&scope, &it.ty)).collect();
         let result = match self[method].origin.clone() {

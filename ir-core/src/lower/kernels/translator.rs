@@ -162,6 +162,7 @@ impl<'a, 'm> Translator<'a, 'm> {
     }
 
     pub(super) fn insts(&mut self, frame: &mut Frame, insts: &[Inst]) -> Lowered<()> {
+        self.build.insts.reserve(insts.len());
         for inst in insts {
             if self.has_left() {
                 break;
