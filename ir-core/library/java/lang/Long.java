@@ -58,6 +58,15 @@ public final class Long extends Number implements Comparable<Long> {
         return estimate + (compareUnsigned(a - estimate * b, b) >= 0 ? 1 : 0);
     }
 
+    static String decimal(long x) {
+        int end = x < 0 ? 2 : 1;
+        for (long rest = x / 10; rest != 0; rest /= 10) end++;
+        char[] text = new char[end];
+        text[0] = '-';
+        do text[--end] = (char) ('0' + Math.abs(x % 10)); while ((x /= 10) != 0);
+        return String.sharing(text);
+    }
+
     public static String toString(long x, int radix) {
         char[] text = new char[65];
         int start = text.length;

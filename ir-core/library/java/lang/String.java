@@ -34,8 +34,8 @@ public final class String implements Comparable<String>, CharSequence {
 
     @Op("text") public static String valueOf(boolean value) { return value ? "true" : "false"; }
     @Op("text") public static String valueOf(char value) { return sharing(new char[] {value}); }
-    @Op("text") public static String valueOf(int value) { return Long.toString(value, 10); }
-    @Op("text") public static String valueOf(long value) { return Long.toString(value, 10); }
+    @Op("text") public static String valueOf(int value) { return Long.decimal(value); }
+    @Op("text") public static String valueOf(long value) { return Long.decimal(value); }
     @Op("text") public static String valueOf(float value) { return Float.toString(value); }
     @Op("text") public static String valueOf(double value) { return Double.toString(value); }
     @Op("text") public static String valueOf(Object value) { return value == null ? "null" : value.toString(); }
@@ -119,8 +119,15 @@ public final class String implements Comparable<String>, CharSequence {
     }
 
     public int indexOf(int codePoint) { return indexOf(codePoint, 0); }
-    public int indexOf(int codePoint, int from) { return indexOf(Character.toString(codePoint), from); }
     public int indexOf(String part) { return indexOf(part, 0); }
+
+    public int indexOf(int codePoint, int from) {
+        if (codePoint > Character.MAX_VALUE) return indexOf(Character.toString(codePoint), from);
+        for (int i = Math.max(from, 0); i < value.length; i++) {
+            if (value[i] == codePoint) return i;
+        }
+        return -1;
+    }
 
     public int indexOf(String part, int from) {
         for (int i = Math.min(Math.max(from, 0), value.length); i <= value.length; i++) {

@@ -16,10 +16,14 @@ public final class StringBuilder implements CharSequence {
 
     public int length() { return length; }
     public String toString() { return new String(value, 0, length); }
-    public String substring(int start) { return toString().substring(start); }
-    public String substring(int start, int end) { return toString().substring(start, end); }
+    public String substring(int start) { return substring(start, length); }
     public int indexOf(String part) { return toString().indexOf(part); }
     public int lastIndexOf(String part) { return toString().lastIndexOf(part); }
+
+    public String substring(int start, int end) {
+        String.checkRange(start, end, length);
+        return new String(value, start, end - start);
+    }
 
     public char charAt(int index) {
         String.checkIndex(index, length);

@@ -17,6 +17,8 @@ pub(super) struct Shape {
     /// The offsets of all the fields that hold objects.
     pub(super) references: Vec<u32>,
     pub(super) element: Option<Kind>,
+    /// A buffer has elements too, which are the runtime's.
+    pub(super) is_array: bool,
 }
 
 impl Shape {
@@ -50,7 +52,8 @@ pub(super) fn shapes(module: &Module) -> Table<ClassId, Shape> {
                 shape.references.extend((kind == Kind::Object).then_some(offset));
             }
         }
-        Shape { element: module.classes[class].element.map(|ty| kind_of(module, ty)).or(shape.element), ..shape }
+        let element = module.classes[class].element.map(|ty| kind_of(module, ty));
+        Shape { element: element.or(shape.element), is_array: element.is_some(), ..shape }
     };
     module.classes.ids().map(shape).collect()
 }

@@ -8,6 +8,7 @@ use super::object::{CLASS, CURSOR, FIRST_OBJECT, HEADER, LENGTH, LIMIT};
 use crate::exec::code::Kind;
 use crate::exec::stack::{read_scalar, write_scalar};
 use crate::ir::{ClassId, Scalar, Table};
+use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -16,8 +17,14 @@ use core::ops::Range;
 const MIN_BUDGET: u64 = 1 << 20;
 /// Up to this much, memory is cheap, and a collection is put off until it has little to do for what it frees.
 const AMPLE_BUDGET: u64 = 32 << 20;
-/// How much is zeroed at a time for the cursor to run through. A larger object gets a place of its own.
+/// How much is zeroed at a time for the cursor to run through.
 const CHUNK: u64 = 16 << 10;
+/// A larger object gets a place of its own.
+const SMALL: u64 = CHUNK / 4;
+/// So does an object larger than this, rather than pass over crevices that tiny ones can fill.
+const TINY: u64 = 256;
+/// The objects whose headers the collector fetches at once.
+const BATCH: usize = 16;
 const WORD: u64 = HEADER as u64;
 
 pub struct Heap {
@@ -26,8 +33,10 @@ pub struct Heap {
     /// The most that `bytes` may hold.
     capacity: u64,
     pub(super) shapes: Table<ClassId, Shape>,
-    /// The free ranges, with the lowest last.
-    gaps: Vec<Range<u64>>,
+    /// The free ranges that only small objects fit, with the lowest last.
+    crevices: Vec<Range<u64>>,
+    /// The size and start of each other one.
+    gaps: BTreeSet<(u64, u64)>,
     /// What may still be allocated before a collection is due.
     budget: u64,
     /// The runtime's own memory, which is never freed.
@@ -49,9 +58,9 @@ impl Heap {
             origin = bytes.as_ptr() as u64;
         }
         bytes.resize(FIRST_OBJECT as usize, 0);
-        let (gaps, static_roots, marks) = Default::default();
+        let (crevices, gaps, static_roots, marks) = Default::default();
         let statics = Vec::from_iter(core::iter::once(origin..origin + FIRST_OBJECT));
-        Self { bytes, origin, capacity, shapes, gaps, budget: MIN_BUDGET, statics, static_roots, marks }
+        Self { bytes, origin, capacity, shapes, crevices, gaps, budget: MIN_BUDGET, statics, static_roots, marks }
     }
 
     /// The address of the first byte.
@@ -123,6 +132,26 @@ impl Heap {
         self.bytes.copy_within(from, to);
     }
 
+    /// The bytes of the elements of an array of `ty`.
+    pub(super) fn contents(&mut self, array: u64, ty: Scalar) -> &mut [u8] {
+        let indices = self.indices(array + WORD..array + WORD + self.length_of(array) * u64::from(ty.size()));
+        &mut self.bytes[indices]
+    }
+
+    /// `System.arraycopy`. `false` unless both are arrays of one kind of element, and hold the range.
+    #[inline]
+    pub fn copy_elements(&mut self, [from, from_index, to, to_index, count]: [u64; 5]) -> bool {
+        let element_if_it_holds = |array, index: u64| {
+            let shape = self.shapes.get(self.class_of(array)).filter(|shape| shape.is_array)?;
+            shape.element.filter(|_| index.checked_add(count).is_some_and(|end| end <= self.length_of(array)))
+        };
+        let element = element_if_it_holds(from, from_index);
+        let Some(element) = element.filter(|_| element == element_if_it_holds(to, to_index)) else { return false };
+        let size = u64::from(element.scalar().size());
+        self.copy(from + WORD + from_index * size, to + WORD + to_index * size, count * size);
+        true
+    }
+
     /// Whether to collect before allocating `bytes`.
     pub(super) fn is_due(&self, bytes: u64) -> bool {
         bytes > self.budget && bytes > self.room()
@@ -158,12 +187,12 @@ impl Heap {
 
     fn take(&mut self, bytes: u64) -> Option<u64> {
         if bytes > self.room() {
-            if bytes > CHUNK / 4 {
-                let gap = self.gaps.iter().rposition(|gap| gap.end - gap.start >= bytes);
-                return self.claim(gap, bytes).map(|free| free.start);
+            let is_too_small = |free: &Range<u64>| free.end - free.start < bytes;
+            while self.crevices.pop_if(|free| bytes <= TINY && is_too_small(free)).is_some() {}
+            if bytes > SMALL || self.crevices.last().is_some_and(is_too_small) {
+                return self.claim(bytes, bytes).map(|free| free.start);
             }
-            while self.gaps.pop_if(|gap| gap.end - gap.start < bytes).is_some() {}
-            let free = self.claim(self.gaps.len().checked_sub(1), CHUNK)?;
+            let free = self.crevices.pop().map(|free| self.reuse(free)).or_else(|| self.claim(bytes, CHUNK))?;
             self.set_cursor(free);
         }
         let start = self.load(Scalar::Long, self.origin + CURSOR);
@@ -171,24 +200,28 @@ impl Heap {
         Some(start)
     }
 
-    /// Zeroes up to `bytes` of a gap, or else exactly that many at the end of the heap.
-    fn claim(&mut self, gap: Option<usize>, bytes: u64) -> Option<Range<u64>> {
-        let free = if let Some(gap) = gap {
-            let Range { start, end } = self.gaps[gap];
-            self.gaps[gap].start = end.min(start + bytes);
-            let free = start..self.gaps[gap].start;
-            let indices = self.indices(free.clone());
-            self.bytes[indices].fill(0);
-            free
-        } else {
-            let start = self.bytes.len() as u64;
-            let end = usize::try_from(start + bytes).ok().filter(|&end| end as u64 <= self.capacity)?;
-            self.bytes.try_reserve(end - self.bytes.len()).ok()?;
-            grow_zeroed(&mut self.bytes, end);
-            self.origin + start..self.origin + start + bytes
-        };
+    /// Zeroes up to `most` bytes of the smallest gap that has `least`, or else that many at the end of the heap.
+    fn claim(&mut self, least: u64, most: u64) -> Option<Range<u64>> {
+        if let Some(&(size, start)) = self.gaps.range((least, 0)..).next() {
+            let end = start + size.min(most);
+            self.gaps.remove(&(size, start));
+            // A small rest stays empty, or survivors would soon break up the large objects' room.
+            self.gaps.extend(Some((start + size - end, end)).filter(|&(rest, _)| rest > SMALL));
+            return Some(self.reuse(start..end));
+        }
+        let start = self.bytes.len() as u64;
+        let end = usize::try_from(start + most).ok().filter(|&end| end as u64 <= self.capacity)?;
+        self.bytes.try_reserve(end - self.bytes.len()).ok()?;
+        grow_zeroed(&mut self.bytes, end);
+        self.budget = self.budget.saturating_sub(most);
+        Some(self.origin + start..self.origin + start + most)
+    }
+
+    fn reuse(&mut self, free: Range<u64>) -> Range<u64> {
+        let indices = self.indices(free.clone());
+        self.bytes[indices].fill(0);
         self.budget = self.budget.saturating_sub(free.end - free.start);
-        Some(free)
+        free
     }
 
     /// Frees whatever neither `roots` nor a static leads to.
@@ -200,22 +233,31 @@ impl Heap {
         roots.extend(self.static_roots.iter().map(|&place| self.load(Scalar::Long, place)));
         // Work is what the next collection will cost: objects and references, but hardly an array of numbers.
         let mut work = WORD * roots.len() as u64;
-        while let Some(object) = roots.pop() {
-            if object == 0 || self.is_live(object) {
-                continue;
-            }
-            let (size, before) = (self.size_of(object), roots.len());
-            self.mark(object..object + size);
-            let shape = &self.shapes[self.class_of(object)];
-            roots.extend(shape.references.iter().map(|&offset| self.word(object, offset)));
-            if shape.element == Some(Kind::Object) {
-                roots.extend(self.elements(object, Scalar::Long));
-            }
-            work += 4 * WORD + WORD * (roots.len() - before) as u64 + size / 16;
+        let mut batch = Vec::new();
+        while !roots.is_empty() {
+            // Nearly every header is a cache miss, and these overlap.
+            let objects = roots.drain(roots.len().saturating_sub(BATCH)..).filter(|&object| object != 0);
+            batch.extend(objects.map(|object| (object, self.class_of(object))));
+            work += batch.drain(..).map(|(object, class)| self.visit(object, class, &mut roots)).sum::<u64>();
         }
         self.budget = (8 * work).clamp(MIN_BUDGET, AMPLE_BUDGET).max(work).max(self.bytes.len() as u64 / 16);
         self.set_cursor(0..0);
         self.find_gaps();
+    }
+
+    /// Marks `object` and adds those that it refers to, unless that has been done. Gives the work that it took.
+    fn visit(&mut self, object: u64, class: ClassId, pending: &mut Vec<u64>) -> u64 {
+        if self.is_live(object) {
+            return 0;
+        }
+        let (size, before) = (self.shapes[class].size(self.length_of(object)), pending.len());
+        self.mark(object..object + size);
+        let shape = &self.shapes[class];
+        pending.extend(shape.references.iter().map(|&offset| self.word(object, offset)));
+        if shape.element == Some(Kind::Object) {
+            pending.extend(self.elements(object, Scalar::Long));
+        }
+        4 * WORD + WORD * (pending.len() - before) as u64 + size / 16
     }
 
     /// Whether the last collection kept `object`.
@@ -247,14 +289,16 @@ impl Heap {
             words
         };
         let address = |word: usize| self.origin + word as u64 * WORD;
-        let (mut gaps, mut start) = (Vec::new(), skip(0, u64::MAX));
+        let (mut free, mut start) = (Vec::new(), skip(0, u64::MAX));
         while start < words {
             let end = skip(start, 0);
-            gaps.push(address(start)..address(end));
+            free.push(address(start)..address(end));
             start = skip(end, u64::MAX);
         }
-        gaps.reverse();
-        self.gaps = gaps;
+        let gaps = free.extract_if(.., |gap| gap.end - gap.start > SMALL);
+        self.gaps = gaps.map(|gap| (gap.end - gap.start, gap.start)).collect();
+        free.reverse();
+        self.crevices = free;
     }
 
     fn indices(&self, range: Range<u64>) -> Range<usize> {

@@ -19,7 +19,7 @@ impl Machine<'_> {
             }
             Service::NewArray(class) => self.allocate(class, args[0]),
             Service::Dispatch(kernel) => self.dispatch(kernel, args),
-            Service::Text(number) => self.new_chars(&self.program.texts[number as usize].clone()),
+            Service::Text(number) => self.new_chars(self.program.texts[number as usize].clone().into_iter()),
             Service::Refuse(number) => Err(self.refuse(String::from_utf16_lossy(&self.program.texts[number as usize]))),
         }
     }
@@ -49,10 +49,14 @@ impl Machine<'_> {
             Intrinsic::NewArrayLike if (b as i64) < 0 => return Err(self.refuse("an array's size is negative".into())),
             Intrinsic::NewArrayLike => return self.allocate(self.program.heap.class_of(a), b),
             Intrinsic::ArrayLength => return Ok(heap.length_of(a)),
-            Intrinsic::ArrayCopy => return self.copy_elements([a, c], [b, d], e),
+            Intrinsic::ArrayCopy if heap.copy_elements([a, b, c, d, e]) => {}
+            Intrinsic::ArrayCopy => {
+                return Err(self.refuse("`arraycopy` needs two arrays of one kind of element".into()));
+            }
             Intrinsic::FormatScalar => {
                 let value = scalar_named(c).map(|ty| Const::from_bits(ty, b));
-                return self.new_text(value.and_then(|value| text::format_scalar(&self.text(a), value)));
+                let formatted = value.and_then(|value| text::format_scalar(&self.text(a), value));
+                return self.new_text(formatted);
             }
             Intrinsic::ParseDecimal => {
                 let text = self.text(a);
@@ -133,37 +137,25 @@ impl Machine<'_> {
         Ok(copy)
     }
 
-    fn copy_elements(&mut self, arrays: [u64; 2], starts: [u64; 2], count: u64) -> Outcome {
-        let heap = &mut self.program.heap;
-        let is_array = |array| self.program.module.classes[heap.class_of(array)].element.is_some();
-        let [from, to] = arrays.map(|array| heap.shapes[heap.class_of(array)].element.filter(|_| is_array(array)));
-        let fits = |side: usize| starts[side].checked_add(count).is_some_and(|end| end <= heap.length_of(arrays[side]));
-        let Some(element) = from.filter(|_| from == to && fits(0) && fits(1)) else {
-            return Err(self.refuse("`arraycopy` needs two arrays of one kind of element".into()));
-        };
-        let size = u64::from(element.scalar().size());
-        let [from, to] = [0, 1].map(|side| arrays[side] + u64::from(HEADER) + starts[side] * size);
-        heap.copy(from, to, count * size);
-        Ok(0)
-    }
-
     /// A `char[]` as text. Half of a surrogate pair becomes `?`, as when Java prints it.
-    pub(super) fn text(&self, chars: u64) -> String {
-        let units = self.program.heap.elements(chars, Scalar::Char).map(|unit| unit as u16);
-        char::decode_utf16(units).map(|decoded| decoded.unwrap_or('?')).collect()
+    pub(super) fn text(&mut self, chars: u64) -> String {
+        let units = self.program.heap.contents(chars, Scalar::Char).as_chunks().0;
+        let decoded = char::decode_utf16(units.iter().map(|&unit| u16::from_le_bytes(unit)));
+        let mut text = String::with_capacity(units.len());
+        text.extend(decoded.map(|decoded| decoded.unwrap_or('?')));
+        text
     }
 
     /// A `char[]`, or null.
     fn new_text(&mut self, text: Option<String>) -> Outcome {
-        text.map_or(Ok(0), |text| self.new_chars(&text.encode_utf16().collect::<Vec<_>>()))
+        text.map_or(Ok(0), |text| self.new_chars(text.encode_utf16()))
     }
 
-    fn new_chars(&mut self, units: &[u16]) -> Outcome {
+    fn new_chars(&mut self, units: impl Iterator<Item = u16> + Clone) -> Outcome {
         let class = self.program.char_array.ok_or_else(|| self.refuse("the module has no class `char[]`".into()))?;
-        let array = self.allocate(class, units.len() as u64)?;
-        for (place, &unit) in (array + u64::from(HEADER)..).step_by(2).zip(units) {
-            self.program.heap.store(Scalar::Char, place, unit.into());
-        }
+        let array = self.allocate(class, units.clone().count() as u64)?;
+        let places = self.program.heap.contents(array, Scalar::Char).as_chunks_mut().0;
+        places.iter_mut().zip(units).for_each(|(place, unit)| *place = unit.to_le_bytes());
         Ok(array)
     }
 

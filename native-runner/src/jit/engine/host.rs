@@ -11,7 +11,7 @@ use cranelift_frontend::FunctionBuilder;
 use ir_core::exec::Page;
 use ir_core::exec::code::{Action, Block, Callee, Catch, Code, Exit, HostAction, Kind, Reg, Service, SiteId, Step};
 use ir_core::exec::host::{Heap, object};
-use ir_core::ir::{BlockId, ClassId, Scalar};
+use ir_core::ir::{BlockId, ClassId, Intrinsic, Scalar};
 use std::collections::BTreeSet;
 
 pub(super) fn translate(
@@ -76,6 +76,18 @@ impl Dialect for Host<'_> {
                 let padded = out.ins().iadd_imm_u(elements, 2 * i64::from(object::HEADER) - 1);
                 let bytes = out.ins().band_imm_s(padded, -i64::from(object::HEADER));
                 return Some(self.allocate(out, class, Some(length), bytes, step.site));
+            }
+            HostAction::Serve { service: service @ Service::Intrinsic(Intrinsic::ArrayCopy), ref args } => {
+                // Strings make many short copies, and a request would cost more than each.
+                let [function, engine] =
+                    [super::copy_elements as *const () as u64, std::ptr::from_ref(self.engine) as u64]
+                        .map(|word| out.word(word));
+                self.send(out, args);
+                let is_refused = out.call_c(function, &[engine]);
+                let after = out.rarely(is_refused);
+                self.demand(out, Request::Serve { service, arity: args.len() }, step.site);
+                out.ins().jump(after, &[]);
+                out.builder.switch_to_block(after);
             }
             HostAction::BufferLoad { ty, buffer, offset } => {
                 let address = self.touch(out, buffer, offset, Page::Clean, step.site);

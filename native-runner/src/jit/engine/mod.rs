@@ -220,6 +220,13 @@ unsafe extern "C" fn interpret(engine: &Engine, frames: *const Frame, function: 
     unsafe { engine.ask(frames, |machine| machine.call(function, &engine.arguments(engine.arities[function]))) }
 }
 
+/// Gives 1 if the arguments do not suit `System.arraycopy`.
+unsafe extern "C" fn copy_elements(engine: &Engine) -> u64 {
+    // SAFETY: only compiled code calls this, while `enter` holds the machine's one borrow and does not use it.
+    let machine = unsafe { &mut *engine.machine.get().cast::<Machine>() };
+    (!machine.program.heap.copy_elements(std::array::from_fn(|index| engine.arguments[index].get()))).into()
+}
+
 unsafe extern "C" fn serve(engine: &Engine, frames: *const Frame, &(request, site): &(Request, SiteId)) -> u64 {
     // SAFETY: only compiled code calls the gateway.
     unsafe { engine.ask(frames, |machine| engine.handle(machine, request, site)) }
