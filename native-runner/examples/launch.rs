@@ -1,13 +1,14 @@
 //! Runs a Java kernel from Rust, on the best device present: `cargo run --example launch`.
 
 use ir_core::diagnostic::Diagnostic;
-use ir_core::driver::{self, Array, Input, Launch};
-use ir_core::exec::Failure;
+use ir_core::driver::{self, Array, Input, Launch, Prepared};
+
 use ir_core::ir::Scalar;
 use ir_core::optimize;
 use ir_core::source::Sources;
 use native_runner::device::{self, Choice};
 use std::error::Error;
+use std::sync::Arc;
 
 const JAVA: &str = "
     @Reflect
@@ -21,22 +22,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn scale(values: &[f32], factor: f32) -> Result<Vec<f32>, Box<dyn Error>> {
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    let array = Arc::new(Array { element: Scalar::Float, shape: vec![values.len() as u64], bytes });
+    let arguments = vec![("values".into(), Input::Data(array)), ("factor".into(), Input::Text(factor.to_string()))];
+    let launch = Some(Launch { global: vec![values.len() as u32], arguments, ..Launch::default() });
+
     let mut sources = Sources::default();
     sources.add("Scale.java", JAVA);
-    let (output, module) = driver::load(sources, &driver::Options::default());
-    let render = |error: &Diagnostic| error.render(&output.sources);
-    let module = module.ok_or_else(|| output.diagnostics.iter().map(render).collect::<String>())?;
-    let (kernel, _) = module.kernels.iter().next().ok_or("there is no kernel")?;
+    let (output, prepared) = driver::prepare(sources, &driver::Options { launch, ..driver::Options::default() });
+    let render = |errors: &[Diagnostic]| errors.iter().map(|error| error.render(&output.sources)).collect::<String>();
+    let Prepared { mut launch, bound } = prepared.ok_or_else(|| render(&output.diagnostics))?;
 
-    let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
-    let array = Array { element: Scalar::Float, shape: vec![values.len() as u64], bytes };
-    let arguments = vec![("values".into(), Input::Data(array)), ("factor".into(), Input::Text(factor.to_string()))];
-    let request = Launch { global: vec![values.len() as u32], arguments, ..Launch::default() };
-    let bound = request.bind(&module, kernel).map_err(|error| render(&error))?;
-
-    let explain = |failure: Failure| failure.diagnostic().iter().map(render).collect::<String>();
-    let mut launch = bound.allocate(module, kernel).map_err(explain)?;
-    launch.run(&mut *device::open(Choice::Auto)?, &optimize::Options::default()).map_err(explain)?;
+    let ran = launch.run(&mut *device::open(Choice::Auto)?, &optimize::Options::default());
+    ran.map_err(|failure| render(failure.diagnostic().as_slice()))?;
     let scaled = bound.elements(&launch, "values").ok_or("`values` is no buffer")?;
     Ok(scaled.bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
 }

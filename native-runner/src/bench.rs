@@ -1,7 +1,7 @@
 //! Times one dispatch beside its line-for-line translation, and checks that the two agree.
 
 use crate::device::Cache;
-use ir_core::driver::{self, Array};
+use ir_core::driver::Array;
 use ir_core::exec::{Buffer, Device, Failure, Launch};
 use ir_core::ir::{Const, FloatMode, Module, Op, Scalar};
 use ir_core::optimize::{Level, Options};
@@ -81,9 +81,7 @@ fn agree(launch: &Launch, one: &[Option<Buffer>], other: &[Option<Buffer>]) -> b
         launch.buffers.iter().zip(one.iter().zip(other)).filter(|(_, (one, other))| one.is_some() || other.is_some());
     written.all(|(before, (one, other))| {
         let [one, other] = [one, other].map(|result| result.as_ref().unwrap_or(before));
-        let shape = driver::Buffer::new(one.layout(), one.sizes().into());
-        let elements = |bytes| shape.elements(layouts, bytes);
-        one.bytes() == other.bytes() || are_close(&elements(one.bytes()), &elements(other.bytes()), order_is_open)
+        one.bytes() == other.bytes() || are_close(&Array::of(one, layouts), &Array::of(other, layouts), order_is_open)
     })
 }
 
@@ -94,7 +92,7 @@ fn has_tile_ops(module: &Module) -> bool {
 
 /// Whether two arrays differ only where the contract leaves results open: in NaN payloads and, if `order_is_open`, by
 /// rounding. A sum's error follows its terms and not its result, so rounding is measured against the typical element.
-fn are_close(one: &Array, other: &Array, order_is_open: bool) -> bool {
+fn are_close(one: &Array<&[u8]>, other: &Array<&[u8]>, order_is_open: bool) -> bool {
     let rounding = match one.element {
         Scalar::Double => 1e-12,
         Scalar::Float => 1e-4,
@@ -112,7 +110,7 @@ fn are_close(one: &Array, other: &Array, order_is_open: bool) -> bool {
     one.bytes != other.bytes && values(one).zip(values(other)).all(is_close)
 }
 
-fn values(array: &Array) -> impl Iterator<Item = f64> {
+fn values(array: &Array<&[u8]>) -> impl Iterator<Item = f64> {
     let bits = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
     let elements = array.bytes.chunks_exact(array.element.size() as usize);
     elements.map(move |bytes| Const::from_bits(array.element, bits(bytes)).as_double())
@@ -122,13 +120,15 @@ fn values(array: &Array) -> impl Iterator<Item = f64> {
 mod tests {
     use super::*;
 
-    fn floats(values: [f32; 2]) -> Array {
-        Array { element: Scalar::Float, shape: vec![2], bytes: values.map(f32::to_le_bytes).concat() }
+    fn close(one: [f32; 2], other: [f32; 2], order_is_open: bool) -> bool {
+        let bytes = [one, other].map(|values| values.map(f32::to_le_bytes));
+        let [one, other] =
+            bytes.each_ref().map(|bytes| Array { element: Scalar::Float, shape: vec![2], bytes: bytes.as_flattened() });
+        are_close(&one, &other, order_is_open)
     }
 
     #[test]
     fn only_what_the_contract_leaves_open_may_differ() {
-        let close = |one, other, order_is_open| are_close(&floats(one), &floats(other), order_is_open);
         assert!(close([f32::NAN, 1.0], [-f32::NAN, 1.0], false));
         assert!(!close([0.0, 1.0], [-0.0, 1.0], false));
         assert!(!close([100.0, 1.0], [100.0, 1.0001], false));

@@ -14,11 +14,13 @@ use walkdir::{DirEntry, WalkDir};
 /// Where build tools write. A package may have such a name too, which `is_skipped` tells apart.
 const BUILD_FOLDERS: [&str; 5] = ["build", "target", "out", "bin", "node_modules"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Input {
     pub sources: Sources,
     /// How many of the sources the paths named. The siblings that those use come after them.
     pub named: usize,
+    /// The files in the folders that are not Java text.
+    pub left_out: Vec<Error>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,17 +35,29 @@ pub enum Error {
     TooLarge(PathBuf),
 }
 
+impl Error {
+    /// Whether it is a file's contents that are at fault, and not its path.
+    pub fn is_in_text(&self) -> bool {
+        matches!(self, Self::Encoding { .. } | Self::TooLarge(_))
+    }
+}
+
 impl Input {
     /// Reads each path: a file, a folder of Java files, or `-` for standard input. A Java file brings the files
     /// that it uses from under its package's root.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let mut reader = Reader::default();
-        let mut lone_files = Vec::new();
+        let (mut lone_files, mut left_out) = (Vec::new(), Vec::new());
         for path in paths.iter().map(AsRef::as_ref) {
             if path == Path::new("-") {
                 reader.sources.add("<stdin>", text(path, io::stdin())?);
             } else if path.is_dir() {
-                java_files(path)?.iter().try_for_each(|file| reader.add(file).map(drop))?;
+                for file in java_files(path)? {
+                    match reader.add(&file) {
+                        Err(error) if error.is_in_text() => left_out.push(error),
+                        added => _ = added?,
+                    }
+                }
             } else if let Some(file) = reader.add(path)?.filter(|_| is_java(path)) {
                 lone_files.push((path, file));
             }
@@ -52,7 +66,7 @@ impl Input {
         for (path, file) in lone_files {
             reader.add_siblings(path, file)?;
         }
-        Ok(Self { sources: reader.sources, named })
+        Ok(Self { sources: reader.sources, named, left_out })
     }
 }
 

@@ -2,12 +2,16 @@
 //!
 //! The elements stay raw bytes, which the crates for this format do not offer without a C build.
 
-use ir_core::driver::Array;
+use ir_core::driver::{Array, Data};
 use ir_core::ir::Scalar;
-use std::io::{self, Write};
+use std::fs;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 const HEADER_ALIGNMENT: usize = 64;
+/// Only the headers of records are longer.
+const MAX_HEADER_BYTES: u64 = 1 << 17;
 
 /// NumPy's codes, without the byte order. The first that fits is the one written. Java has no unsigned types but
 /// `char`, so the others are read as their bits. NumPy has no BF16, which is written as its bits too.
@@ -28,32 +32,75 @@ const TYPES: [(&str, Scalar); 14] = [
     ("V2", Scalar::BF16),
 ];
 
-/// Reads any version of the format, in either byte order and either order of axes.
-pub fn parse(mut file: Vec<u8>) -> Result<Array, String> {
-    let (header, start) = header(&file).ok_or("this is not a .npy file")?;
-    let field = |name: &str| Some(header.split_once(name)?.1.split_once(':')?.1.trim_start());
-    let code = field("descr").and_then(|text| text.strip_prefix(['\'', '"'])?.split(['\'', '"']).next());
-    let code = code.ok_or("its elements are records, and only plain numbers are supported")?;
-    let known = TYPES.iter().find(|(known, _)| code.trim_start_matches(['<', '>', '|', '=']) == *known);
-    let &(_, element) = known.ok_or_else(|| format!("its element type `{code}` is none of Java's"))?;
-    let shape = field("shape").and_then(shape).ok_or("its header has no shape")?;
-    let is_big_endian = code.starts_with('>');
-    let is_column_major = field("fortran_order").is_some_and(|text| text.starts_with("True"));
-
-    file.drain(..start);
-    let size = element.size() as usize;
-    let expected = shape.iter().fold(size as u64, |bytes, &axis| bytes.saturating_mul(axis));
-    if expected != file.len() as u64 {
-        return Err(format!("its shape {shape:?} needs {expected} bytes, and it holds {}", file.len()));
-    }
-    if is_big_endian {
-        file.chunks_exact_mut(size).for_each(<[u8]>::reverse);
-    }
-    let bytes = if is_column_major { to_row_major(&file, &shape, size) } else { file };
-    Ok(Array { element, shape, bytes })
+/// A file of any version of the format, in either byte order and either order of axes.
+#[derive(Debug)]
+pub struct File {
+    file: fs::File,
+    /// Where the elements start.
+    start: u64,
+    element: Scalar,
+    shape: Vec<u64>,
+    is_big_endian: bool,
+    is_column_major: bool,
 }
 
-pub fn write(array: &Array, file: &mut impl Write) -> io::Result<()> {
+impl File {
+    /// Reads only the header.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let mut first = Vec::new();
+        let file = fs::File::open(path).map_err(|cause| cause.to_string())?;
+        let length = (&file).take(MAX_HEADER_BYTES).read_to_end(&mut first).and_then(|_| file.metadata());
+        let length = length.map_err(|cause| cause.to_string())?.len();
+        let (header, start) = header(&first).ok_or("this is not a .npy file")?;
+        let field = |name: &str| Some(header.split_once(name)?.1.split_once(':')?.1.trim_start());
+        let code = field("descr").and_then(|text| text.strip_prefix(['\'', '"'])?.split(['\'', '"']).next());
+        let code = code.ok_or("its elements are records, and only plain numbers are supported")?;
+        let known = TYPES.iter().find(|(known, _)| code.trim_start_matches(['<', '>', '|', '=']) == *known);
+        let &(_, element) = known.ok_or_else(|| format!("its element type `{code}` is none of Java's"))?;
+        let shape = field("shape").and_then(shape).ok_or("its header has no shape")?;
+        let is_big_endian = code.starts_with('>');
+        let is_column_major = field("fortran_order").is_some_and(|text| text.starts_with("True"));
+
+        let (start, held) = (start as u64, length.saturating_sub(start as u64));
+        let expected = shape.iter().fold(u64::from(element.size()), |bytes, &axis| bytes.saturating_mul(axis));
+        if expected != held {
+            return Err(format!("its shape {shape:?} needs {expected} bytes, and it holds {held}"));
+        }
+        Ok(Self { file, start, element, shape, is_big_endian, is_column_major })
+    }
+
+    fn read_as_stored(&self, bytes: &mut [u8]) -> Result<(), String> {
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start(self.start)).and_then(|_| file.read_exact(bytes)).map_err(|cause| cause.to_string())
+    }
+}
+
+impl Data for File {
+    fn element(&self) -> Scalar {
+        self.element
+    }
+
+    fn shape(&self) -> &[u64] {
+        &self.shape
+    }
+
+    fn read(&self, bytes: &mut [u8]) -> Result<(), String> {
+        let size = self.element.size() as usize;
+        if self.is_column_major {
+            let mut stored = vec![0; bytes.len()];
+            self.read_as_stored(&mut stored)?;
+            to_row_major(&stored, &self.shape, size, bytes);
+        } else {
+            self.read_as_stored(bytes)?;
+        }
+        if self.is_big_endian {
+            bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+        }
+        Ok(())
+    }
+}
+
+pub fn write(array: &Array<impl AsRef<[u8]>>, file: &mut impl Write) -> io::Result<()> {
     let (code, _) = TYPES.iter().find(|(_, element)| *element == array.element).expect("every scalar has a code");
     let order = if array.element.size() == 1 { '|' } else { '<' };
     let shape: String = array.shape.iter().map(|axis| format!("{axis}, ")).collect();
@@ -62,7 +109,7 @@ pub fn write(array: &Array, file: &mut impl Write) -> io::Result<()> {
     let length = (before + header.len() + 1).next_multiple_of(HEADER_ALIGNMENT) - before;
     file.write_all(&[MAGIC, &[1, 0], &u16::try_from(length).map_err(io::Error::other)?.to_le_bytes()].concat())?;
     writeln!(file, "{header:0$}", length - 1)?;
-    file.write_all(&array.bytes)
+    file.write_all(array.bytes.as_ref())
 }
 
 /// The header's text, a Python dictionary, and where the elements start.
@@ -80,16 +127,28 @@ fn shape(text: &str) -> Option<Vec<u64>> {
     axes.filter(|axis| !axis.is_empty()).map(|axis| axis.parse().ok()).collect()
 }
 
-fn to_row_major(bytes: &[u8], shape: &[u64], size: usize) -> Vec<u8> {
-    let element = |mut row_major: u64| {
-        let column_major = shape.iter().rev().fold(0, |index, &axis| {
+/// It fills a few rows at a time, so that it reads whole cache lines.
+fn to_row_major(stored: &[u8], shape: &[u64], size: usize, ordered: &mut [u8]) {
+    const ROWS: usize = 16;
+    let Some((&rows, rest)) = shape.split_first().filter(|_| !stored.is_empty()) else {
+        return ordered.copy_from_slice(stored);
+    };
+    let (rows, row_bytes) = (rows as usize, stored.len() / rows as usize);
+    let column_of = |mut row_major: u64| {
+        rest.iter().rev().fold(0, |column, &axis| {
             let position = row_major % axis;
             row_major /= axis;
-            index * axis + position
-        });
-        &bytes[column_major as usize * size..][..size]
+            column * axis + position
+        })
     };
-    (0..(bytes.len() / size) as u64).flat_map(element).copied().collect()
+    for (first, band) in (0..).step_by(ROWS).zip(ordered.chunks_mut(ROWS * row_bytes)) {
+        for place in 0..row_bytes / size {
+            let column = stored[(column_of(place as u64) as usize * rows + first) * size..].chunks_exact(size);
+            for (row, element) in band.chunks_exact_mut(row_bytes).zip(column) {
+                row[place * size..][..size].copy_from_slice(element);
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -100,10 +159,19 @@ mod tests {
         [MAGIC, &[2, 0], &(header.len() as u32).to_le_bytes(), header.as_bytes(), elements].concat()
     }
 
+    fn parse(contents: Vec<u8>) -> Result<Array, String> {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        fs::write(&path, contents).unwrap();
+        let file = File::open(&path)?;
+        let mut bytes = vec![0; file.shape.iter().product::<u64>() as usize * file.element.size() as usize];
+        file.read(&mut bytes)?;
+        Ok(Array { element: file.element, shape: file.shape, bytes })
+    }
+
     #[test]
     fn every_element_type_reads_back() {
         for (_, element) in TYPES {
-            let array = Array { element, shape: vec![2, 3], bytes: (0..6 * element.size() as u8).collect() };
+            let array: Array = Array { element, shape: vec![2, 3], bytes: (0..6 * element.size() as u8).collect() };
             let mut written = Vec::new();
             write(&array, &mut written).unwrap();
             assert_eq!((written.len() - array.bytes.len()) % HEADER_ALIGNMENT, 0);
@@ -117,6 +185,14 @@ mod tests {
         let header = "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3)}";
         let array = parse(file(header, &[0, 1, 0, 4, 0, 2, 0, 5, 0, 3, 0, 6])).unwrap();
         assert_eq!(array.bytes, [1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0]);
+    }
+
+    #[test]
+    fn column_major_files_have_any_number_of_axes() {
+        let stored: Vec<u8> =
+            (0..3).flat_map(|z| (0..2).flat_map(move |y| (0..37).map(move |x| 6 * x + 3 * y + z))).collect();
+        let array = parse(file("{'descr': '|u1', 'fortran_order': True, 'shape': (37, 2, 3)}", &stored)).unwrap();
+        assert_eq!(array.bytes, Vec::from_iter(0..222));
     }
 
     #[test]

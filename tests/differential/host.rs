@@ -3,7 +3,7 @@
 use ir_core::diagnostic::Diagnostic;
 use ir_core::exec::{self, Backends, Device, DeviceError, Interpreter, Launch, Machine, Platform, Stream};
 use ir_core::front::Program;
-use ir_core::ir::{FloatMode, NdRange};
+use ir_core::ir::FloatMode;
 use ir_core::optimize::{self, Level};
 use ir_core::source::Sources;
 
@@ -73,7 +73,7 @@ impl Platform for Recorder {
         Ok(Box::new(interpreter()))
     }
 
-    fn captures(&mut self, _: &str, _: &NdRange) -> bool {
+    fn captures(&mut self, _: &str) -> bool {
         true
     }
 

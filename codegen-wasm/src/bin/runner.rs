@@ -1,7 +1,7 @@
 //! The module that runs programs, on the reference interpreter.
 
 use ir_core::driver::run::{self, Host, RunEvent};
-use ir_core::exec::{Device, DeviceError, Interpreter};
+use ir_core::exec::{Device, DeviceError, ExitStatus, Interpreter};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// WebAssembly has 4 GiB, and the device and the report need their copies of the buffers.
@@ -29,9 +29,9 @@ fn main() {}
 pub fn run(request: &str, listener: Listener) {
     match serde_json::from_str(request) {
         Ok(request) => run::run(request, &listener),
-        Err(error) => {
-            run::refusal(&format!("bad request: {error}"), 2).iter().for_each(|event| Host::report(&listener, event))
-        }
+        Err(error) => run::refusal(&format!("bad request: {error}"), ExitStatus::WRONG_CALL)
+            .iter()
+            .for_each(|event| Host::report(&listener, event)),
     }
 }
 

@@ -1,8 +1,9 @@
 //! From Java or stored IR to a module that holds the chosen kernels.
 
-use super::select::{keep_kernels, no_kernels, select};
+use super::select::{no_kernels, select};
+use super::subset::with_kernels;
 use super::{Found, Options, Output, Signature};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::front::Program;
 use crate::ir::{KernelId, Module, Stage, text};
 use crate::lower;
@@ -12,6 +13,7 @@ use crate::verify::verify;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
 /// A file as JSON carries it.
@@ -50,7 +52,7 @@ pub(super) fn read_only_java(sources: Sources, options: &Options, stage: Stage) 
 }
 
 /// Whether any of the files is IR text or JSON.
-pub fn is_ir(sources: &Sources) -> bool {
+pub(super) fn is_ir(sources: &Sources) -> bool {
     sources.iter().any(|(_, source)| text::is_ir(&source.text) || is_json(&source.text))
 }
 
@@ -72,13 +74,29 @@ pub(super) fn read_java(mut program: Program, options: &Options, stage: Stage) -
         output.sift(&chosen, |kernels| program.kernel_module(kernels))
     });
     output.report(program.diagnostics());
+    if let Some(module) = module.as_ref().filter(|_| options.picks_one_kernel() && !options.host_code) {
+        excuse_unused_files(&mut output.diagnostics, module);
+    }
     output.sources = program.into_sources();
     let module = module.and_then(|module| advance(module, lower::trusted_kernels, options, stage, &mut output));
     (output, module)
 }
 
+/// A file that `module` does not use cannot stop it from running. Its first error stays, as a warning.
+pub(super) fn excuse_unused_files(diagnostics: &mut Vec<Diagnostic>, module: &Module) {
+    let mut excused = HashSet::new();
+    diagnostics.retain_mut(|diagnostic| {
+        if !diagnostic.is_error() || diagnostic.span.line == 0 || module.source(diagnostic.span.file).is_some() {
+            return true;
+        }
+        diagnostic.severity = Severity::Warning;
+        diagnostic.notes.push("this file has errors, and is left out".into());
+        excused.insert(diagnostic.span.file)
+    });
+}
+
 fn read_ir(sources: Sources, options: &Options, stage: Stage) -> (Output, Option<Module>) {
-    let mut module = match parse_ir(&sources) {
+    let module = match parse_ir(&sources) {
         Ok(module) => module,
         Err(error) => return (Output { sources, diagnostics: [error].into(), ..Output::default() }, None),
     };
@@ -96,7 +114,7 @@ fn read_ir(sources: Sources, options: &Options, stage: Stage) -> (Output, Option
     });
     output.found = found.collect();
     let Some(chosen) = choose(options, &mut output) else { return (output, None) };
-    keep_kernels(&mut module, &chosen.into_iter().map(|index| KernelId(index as u32)).collect::<Vec<_>>());
+    let module = with_kernels(&module, &chosen.into_iter().map(|index| KernelId(index as u32)).collect::<Vec<_>>());
     let module = advance(module, lower::kernels, options, stage, &mut output);
     (output, module)
 }
@@ -122,7 +140,7 @@ fn choose(options: &Options, output: &mut Output) -> Option<Vec<usize>> {
         output.report((!output.has_errors()).then(no_kernels));
         return None;
     }
-    if options.kernel.is_none() && options.launch.is_none() {
+    if !options.picks_one_kernel() {
         return Some((0..names.len()).collect());
     }
     select(&names, options.kernel.as_deref()).map(|index| [index].into()).map_err(|error| output.refuse(error)).ok()

@@ -1,6 +1,6 @@
 //! What a kernel keeps in local and private memory.
 
-use super::select::reachable;
+use super::subset::reachable;
 use crate::ir::{Extent, FuncId, GpuOp, KernelId, Module, Op, Pointee, Space, Type};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -16,7 +16,7 @@ pub struct KernelMemory {
     pub kernel: String,
     /// The local memory of one group.
     pub local_bytes: u64,
-    /// What the device lets a group declare.
+    /// The most that a group can have: on an H100, unless another device is given.
     pub local_limit: u32,
     /// The program's own, then any local memory that the optimiser added.
     pub allocations: Vec<Allocation>,

@@ -1,7 +1,7 @@
 //! The whole path as one call. The command line and the npm package both go through it, so they agree byte for byte.
 
-mod buffer;
 mod complete;
+mod host_code;
 mod input;
 mod launch;
 mod memory;
@@ -10,22 +10,25 @@ mod output;
 mod pipeline;
 pub mod run;
 mod select;
-mod signature;
+mod subset;
+mod verdict;
 
-pub use buffer::{Array, Buffer};
 pub use complete::{Completion, CompletionKind, complete};
-pub use input::{SourceFile, is_ir};
-pub use launch::{Bound, BoundLaunch, Input, Launch};
+pub use host_code::{HostCode, Refusal};
+pub use input::SourceFile;
+pub use launch::{Array, Bound, BoundLaunch, Buffer, Data, Input, Launch, Signature, SignatureParameter};
 pub use memory::{Allocation, KernelMemory, PlacedMember};
 pub use options::{Options, Target};
 pub use output::{Found, Output, Pass};
-pub use run::Verdict;
 pub use select::select;
-pub use signature::{Signature, SignatureParameter};
+pub use verdict::{TestResult, Verdict};
 
+use crate::diagnostic::Diagnostic;
+use crate::exec;
 use crate::front::Program;
-use crate::ir::{Module, Stage};
+use crate::ir::{KernelId, Module, Stage};
 use crate::source::Sources;
+use crate::span::Span;
 
 /// Compiles Java files, or one file of IR text or JSON.
 pub fn compile(sources: Sources, options: &Options) -> Output {
@@ -67,4 +70,29 @@ pub fn check(sources: Sources, options: &Options) -> Output {
 /// there is exactly one.
 pub fn load(sources: Sources, options: &Options) -> (Output, Option<Module>) {
     input::read(sources, options, Stage::Gpu)
+}
+
+/// A kernel with its arguments, ready to run.
+#[derive(Debug)]
+pub struct Prepared {
+    pub launch: exec::Launch,
+    /// The same arguments, by name.
+    pub bound: BoundLaunch,
+}
+
+/// The kernel that `options` pick, with the buffers of their launch made and filled.
+pub fn prepare(sources: Sources, options: &Options) -> (Output, Option<Prepared>) {
+    prepare_with(input::read, sources, options)
+}
+
+fn prepare_with(read: input::Reader, sources: Sources, options: &Options) -> (Output, Option<Prepared>) {
+    let request = options.launch.clone().unwrap_or_default();
+    let (mut output, module) = read(sources, &Options { launch: Some(request.clone()), ..options.clone() }, Stage::Gpu);
+    let prepared = module.filter(|_| !output.has_errors()).and_then(|module| {
+        let bound = request.bind(&module, KernelId(0)).map_err(|error| output.refuse(error)).ok()?;
+        bound.runnable().map_err(|cause| output.refuse(Diagnostic::error(Span::default(), cause))).ok()?;
+        let launch = bound.allocate(module, KernelId(0)).map_err(|error| output.report([error])).ok()?;
+        Some(Prepared { launch, bound })
+    });
+    (output, prepared)
 }

@@ -9,6 +9,9 @@ use alloc::format;
 use alloc::string::String;
 use serde::{Deserialize, Serialize};
 
+/// Under CUDA, a group can ask at launch for more local memory than it may declare.
+const H100_LOCAL_BYTES: u32 = 227 << 10;
+
 /// The language of the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -61,12 +64,24 @@ impl Options {
         }
     }
 
+    pub(super) fn picks_one_kernel(&self) -> bool {
+        self.kernel.is_some() || self.launch.is_some()
+    }
+
     pub(super) fn limits(&self) -> DeviceLimits {
         self.device.unwrap_or(if self.target == Target::OpenCl {
             DeviceLimits::OPENCL_GPU
         } else {
             DeviceLimits::CUDA_GPU
         })
+    }
+
+    pub(super) fn local_limit(&self) -> u32 {
+        if self.device.is_none() && self.target != Target::OpenCl {
+            H100_LOCAL_BYTES
+        } else {
+            self.limits().local_memory
+        }
     }
 
     pub(super) fn for_optimizer(&self, float: FloatMode) -> optimize::Options {

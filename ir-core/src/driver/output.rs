@@ -4,6 +4,7 @@ use super::{KernelMemory, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::emit::SourceMap;
 use crate::emit::manifest::KernelManifest;
+use crate::exec::ExitStatus;
 use crate::optimize::Remark;
 use crate::source::Sources;
 use crate::span::Span;
@@ -53,6 +54,15 @@ pub struct Pass {
 impl Output {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The command line's status, unless all went well.
+    pub fn status(&self) -> Result<(), ExitStatus> {
+        match self {
+            Self { wrong_call: true, .. } => Err(ExitStatus::WRONG_CALL),
+            _ if self.has_errors() => Err(ExitStatus::PROGRAM),
+            _ => Ok(()),
+        }
     }
 
     /// Two kernels that call one bad method give its diagnostic once.

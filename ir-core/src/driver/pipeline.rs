@@ -1,10 +1,10 @@
 //! From a module of kernels to the text that was asked for.
 
-use super::select::keep_kernels;
+use super::subset::with_kernels;
 use super::{KernelMemory, Options, Output, Pass, Target};
 use crate::diagnostic::Diagnostic;
 use crate::emit::{self, Emitted};
-use crate::exec::{self, Failure};
+use crate::exec;
 use crate::flat;
 use crate::ir::text::{self, Locations};
 use crate::ir::{KernelId, Module, Stage};
@@ -26,11 +26,13 @@ pub(super) fn finish(mut module: Module, options: &Options, stage: Stage, output
     if let Err(error) = prepare(&mut module, options, stage) {
         return output.refuse(error);
     }
-    let translated = output.sift(&module.kernels.ids().collect::<Vec<_>>(), |kernels| {
-        let mut module = module.clone();
-        keep_kernels(&mut module, kernels);
-        translate(module, options, stage).map_err(|error| [error].into())
-    });
+    // A bad kernel must not hide the others, so each attempt at several works on a copy.
+    let translated = match module.kernels.len() {
+        1 => translate(module, options, stage).map_err(|error| output.report([error])).ok(),
+        _ => output.sift(&module.kernels.ids().collect::<Vec<_>>(), |kernels| {
+            translate(with_kernels(&module, kernels), options, stage).map_err(|error| [error].into())
+        }),
+    };
     let Translated { emitted, remarks, memory, passes } = translated.unwrap_or_default();
     (output.code, output.source_map, output.kernels) = (emitted.code, emitted.source_map, emitted.kernels);
     (output.remarks, output.memory, output.passes) = (remarks, memory, passes);
@@ -45,10 +47,8 @@ fn prepare(module: &mut Module, options: &Options, stage: Stage) -> Result<(), D
     if let (Some(launch), Stage::Gpu) = (&options.launch, module.stage) {
         let kernel = KernelId(0);
         let bound = launch.bind(module, kernel)?;
-        if let Some(Err(Failure::Refused(error))) =
-            bound.range.map(|range| exec::requested(module, kernel, &range, &options.limits()))
-        {
-            return Err(*error);
+        if let Some(range) = &bound.range {
+            exec::requested(module, kernel, range, &options.limits())?;
         }
         let facts = bound.facts(&module.kernels[kernel], options.limits());
         module.kernels[kernel].facts = Some(facts);
@@ -58,7 +58,7 @@ fn prepare(module: &mut Module, options: &Options, stage: Stage) -> Result<(), D
 
 fn translate(mut module: Module, options: &Options, stage: Stage) -> Result<Translated, Diagnostic> {
     let mut made = Translated::default();
-    let memory = module.kernels.ids().map(|kernel| KernelMemory::of(&module, kernel, options.limits().local_memory));
+    let memory = module.kernels.ids().map(|kernel| KernelMemory::of(&module, kernel, options.local_limit()));
     made.memory = memory.collect();
     if module.stage < Stage::Optimized && stage >= Stage::Optimized {
         let settings = options.for_optimizer(module.float);

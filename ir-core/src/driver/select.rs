@@ -1,7 +1,7 @@
-//! Choosing a kernel by the end of its name, and leaving out the others.
+//! Choosing a kernel by the end of its name.
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FuncId, Item, ItemMut, KernelId, Module, Stage, Table};
+
 use crate::span::Span;
 use alloc::format;
 use alloc::string::String;
@@ -9,10 +9,8 @@ use alloc::vec::Vec;
 
 /// The one of `names` (each `package.Class#method`) that `wanted` picks; with no `wanted`, the only one.
 pub fn select(names: &[&str], wanted: Option<&str>) -> Result<usize, Diagnostic> {
-    let refuse = |message: String, candidates: &[usize]| {
-        let error = Diagnostic::error(Span::default(), message);
-        Err(candidates.iter().fold(error, |error, &index| error.with_note(format!("candidate: {}", names[index]))))
-    };
+    let refuse =
+        |message: String, among: &[usize]| Err(bad_choice(message, &mut among.iter().map(|&index| names[index])));
     let all: Vec<usize> = (0..names.len()).collect();
     let matching =
         |accepts: &dyn Fn(&str) -> bool| all.iter().copied().filter(|&index| accepts(names[index])).collect();
@@ -30,58 +28,19 @@ pub fn select(names: &[&str], wanted: Option<&str>) -> Result<usize, Diagnostic>
     }
 }
 
+pub(super) fn bad_choice(message: String, candidates: &mut dyn Iterator<Item = &str>) -> Diagnostic {
+    let notes = candidates.map(|name| format!("candidate: {name}")).collect();
+    Diagnostic { notes, ..Diagnostic::error(Span::default(), message) }
+}
+
 pub(super) fn no_kernels() -> Diagnostic {
     Diagnostic::error(Span::default(), "found no kernel").with_help(
         "a kernel is the method that a dispatch lambda calls, or an uncalled void `@Reflect` method that reads its work-item's id",
     )
 }
 
-/// Drops the other kernels and, from the `gpu` stage on, the functions that only they call.
-pub(super) fn keep_kernels(module: &mut Module, kept: &[KernelId]) {
-    if kept.len() == module.kernels.len() {
-        return;
-    }
-    module.kernels = kept.iter().map(|&kernel| module.kernels[kernel].clone()).collect();
-    if module.stage == Stage::Java {
-        return;
-    }
-    let mut renumbered = module.functions.side(FuncId(0));
-    let mut functions = Table::default();
-    for old in reachable(module, module.kernels.values().map(|kernel| kernel.function).collect()) {
-        renumbered[old] = functions.push(core::mem::take(&mut module.functions[old]));
-    }
-    module.functions = functions;
-    module.kernels.values_mut().for_each(|kernel| kernel.function = renumbered[kernel.function]);
-    for function in module.functions.values_mut() {
-        function.walk_mut(&mut |inst| {
-            inst.op.for_each_item_mut(|item| {
-                if let ItemMut::FuncId(callee) = item {
-                    *callee = renumbered[*callee];
-                }
-            });
-        });
-    }
-}
-
-/// The functions `pending` and all that they call, in the module's order.
-pub(super) fn reachable(module: &Module, mut pending: Vec<FuncId>) -> Vec<FuncId> {
-    let mut is_reached = module.functions.side(false);
-    while let Some(function) = pending.pop() {
-        if !core::mem::replace(&mut is_reached[function], true) {
-            module.functions[function].walk(&mut |inst| {
-                inst.op.for_each_item(|item| {
-                    if let Item::FuncId(callee) = item {
-                        pending.push(callee);
-                    }
-                });
-            });
-        }
-    }
-    module.functions.ids().filter(|&function| is_reached[function]).collect()
-}
-
 /// Whether `end` is whole parts at the end of `name`. An overload's name ends in its parameter types, which may be left out.
-fn ends_with_parts(name: &str, end: &str) -> bool {
+pub(super) fn ends_with_parts(name: &str, end: &str) -> bool {
     let name = if end.contains('(') { name } else { name.split('(').next().unwrap_or(name) };
     let (name, end) = (name.replace('$', "."), end.replace('$', "."));
     name.strip_suffix(&end).is_some_and(|rest| rest.is_empty() || rest.ends_with(['.', '#']) || end.starts_with('#'))

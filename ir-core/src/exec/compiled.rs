@@ -1,14 +1,15 @@
 //! From a dispatch to the facts that it offers, and from a compiled kernel to its launch.
 
-use super::{Buffer, Failure, MemoryId, Parameter, ProgramId, Report, format};
+use super::{Buffer, MemoryId, Parameter, ProgramId};
 use crate::analysis::access::{Access, Accesses};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
     AddedParam, Argument, Const, DeviceLimits, Geometry, GpuOp, KernelId, LaunchFacts, Module, NdRange, Op, Stage,
 };
-use crate::limits::MAX_PRINTED_BYTES;
+
 use crate::optimize;
-use alloc::string::String;
+use crate::span::Span;
+use alloc::format;
 use alloc::vec::Vec;
 
 /// The one kernel of a module that is ready for a device.
@@ -91,7 +92,7 @@ pub(crate) fn requested(
     kernel: KernelId,
     range: &NdRange,
     limits: &DeviceLimits,
-) -> Result<Geometry, Failure> {
+) -> Result<Geometry, Diagnostic> {
     let kernel = &module.kernels[kernel];
     let geometry = range.geometry(kernel.kind, kernel.has_barrier);
     let name = &kernel.name;
@@ -107,7 +108,7 @@ pub(crate) fn requested(
 }
 
 /// The optimiser may change the groups, so they are checked last.
-pub(super) fn check_groups(name: &str, geometry: &Geometry, limits: &DeviceLimits) -> Result<(), Failure> {
+pub(super) fn check_groups(name: &str, geometry: &Geometry, limits: &DeviceLimits) -> Result<(), Diagnostic> {
     within(name, IN_GROUP, geometry.group_size(), limits.max_group_size)?;
     (0..3).try_for_each(|axis| within(name, ALONG[axis][2], geometry.groups()[axis].into(), limits.max_groups[axis]))
 }
@@ -121,11 +122,12 @@ const ALONG: [[&str; 3]; 3] = [
     ["work-items along z in a group", "work-items along z", "groups along z"],
 ];
 
-fn within(kernel: &str, what: &str, count: u64, limit: u32) -> Result<(), Failure> {
+fn within(kernel: &str, what: &str, count: u64, limit: u32) -> Result<(), Diagnostic> {
     if count <= limit.into() {
         return Ok(());
     }
-    Err(Failure::refused(alloc::format!("`{kernel}` is dispatched with {count} {what}, and the device allows {limit}")))
+    let message = format!("`{kernel}` is dispatched with {count} {what}, and the device allows {limit}");
+    Err(Diagnostic::error(Span::default(), message))
 }
 
 pub(super) fn facts<'a>(
@@ -166,18 +168,4 @@ pub(super) fn specialized(
     module.kernels[KERNEL].facts = Some(facts);
     optimize::optimize(&mut module, options, &mut |_, _| {})?;
     Ok(module)
-}
-
-impl Report {
-    /// What was printed, for standard output.
-    pub(super) fn output(&self) -> String {
-        self.printed.iter().map(format).collect()
-    }
-
-    /// A line for standard error, if some of it was lost.
-    pub(super) fn warning(&self) -> Option<String> {
-        let limit = MAX_PRINTED_BYTES >> 20;
-        (self.dropped > 0)
-            .then(|| alloc::format!("warning: a kernel printed more than {limit} MiB, and the rest is left out\n"))
-    }
 }

@@ -1,9 +1,9 @@
 //! What the executor needs of anything that runs kernels.
 
-use super::{Failure, Fault};
+use super::{Failure, Report};
 use crate::ir::{Const, DeviceLimits, Geometry, Module};
 use alloc::string::String;
-use alloc::vec::Vec;
+
 use core::fmt;
 
 /// A queue of transfers and launches, which take effect in the order given. Only `download`, `wait` and `time` need
@@ -59,22 +59,6 @@ pub enum Parameter {
     /// The start of the allocation, which is the start of the buffer's lead.
     Memory(MemoryId),
     Null,
-}
-
-/// The first fault, and what was printed up to the end of the launch that had it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report {
-    pub printed: Vec<Printed>,
-    /// How many more prints there were than the device has room for.
-    pub dropped: u64,
-    pub fault: Option<Fault>,
-}
-
-/// One run of a `gpu.print`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Printed {
-    pub format: String,
-    pub args: Vec<Const>,
 }
 
 /// The device or its driver failed, or cannot be had. The text is a whole message for the user.

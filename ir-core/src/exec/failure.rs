@@ -22,6 +22,18 @@ pub enum Failure {
     OutputClosed,
 }
 
+/// The status of a command or a run that ends early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExitStatus(pub i32);
+
+impl ExitStatus {
+    /// Nothing reads the output any more.
+    pub const OUTPUT_CLOSED: Self = Self(0);
+    pub const PROGRAM: Self = Self(1);
+    pub const WRONG_CALL: Self = Self(2);
+    pub const DEVICE: Self = Self(3);
+}
+
 /// An exception that nothing caught.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uncaught {
@@ -129,13 +141,12 @@ impl Failure {
         Diagnostic::error(Span::default(), message).into()
     }
 
-    /// The status of the process: 1 when the program is at fault, and 3 when the device is.
-    pub fn status(&self) -> i32 {
+    pub fn status(&self) -> ExitStatus {
         match self {
-            Self::Exit(status) => *status,
-            Self::OutputClosed => 0,
-            Self::Uncaught(_) | Self::Fault(_) | Self::Refused(_) => 1,
-            Self::Device(_) => 3,
+            Self::Exit(status) => ExitStatus(*status),
+            Self::OutputClosed => ExitStatus::OUTPUT_CLOSED,
+            Self::Uncaught(_) | Self::Fault(_) | Self::Refused(_) => ExitStatus::PROGRAM,
+            Self::Device(_) => ExitStatus::DEVICE,
         }
     }
 

@@ -1,7 +1,7 @@
 //! One dispatch by itself, with no host code around it.
 
 use super::compiled::{self, Compiled, KERNEL};
-use super::{Buffer, Device, Failure, MemoryId, Operand, Parameter};
+use super::{Buffer, Device, DeviceError, Failure, MemoryId, Operand, Parameter, Platform, Report};
 use crate::analysis::access::Access;
 use crate::ir::{DeviceLimits, Geometry, KernelId, LaunchFacts, Module, NdRange, Stage};
 use crate::optimize;
@@ -40,23 +40,33 @@ impl Launch {
 
     /// Runs the kernel once on the buffers, and gives what it printed.
     pub fn run(&mut self, device: &mut dyn Device, options: &optimize::Options) -> Result<String, Failure> {
-        self.run_with(device, Some(options))
+        Ok(self.run_with(device, Some(options))?.without_fault()?.output())
+    }
+
+    /// As `run`, but it prints on `platform`, even what came before a fault.
+    pub fn run_printing(
+        &mut self,
+        device: &mut dyn Device,
+        options: &optimize::Options,
+        platform: &mut dyn Platform,
+    ) -> Result<(), Failure> {
+        self.run_with(device, Some(options))?.deliver(platform)
     }
 
     /// As `run`, but with no optimisation at any stage. Only the interpreter takes the gpu stage.
     pub fn run_as_is(&mut self, device: &mut dyn Device) -> Result<String, Failure> {
-        self.run_with(device, None)
+        Ok(self.run_with(device, None)?.without_fault()?.output())
     }
 
-    fn run_with(&mut self, device: &mut dyn Device, options: Option<&optimize::Options>) -> Result<String, Failure> {
-        let (module, mut printed) = (self.prepared(device.limits(), options)?.into_owned(), String::new());
+    fn run_with(&mut self, device: &mut dyn Device, options: Option<&optimize::Options>) -> Result<Report, Failure> {
+        let (module, mut report) = (self.prepared(device.limits(), options)?.into_owned(), Report::default());
         let mut buffers = core::mem::take(&mut self.buffers);
         let ran = self.on_device(device, &module, &mut buffers, &mut |ready| {
-            printed = ready.run(&self.buffers_where(ready.compiled, &|access| access.writes))?;
+            report = ready.run(&self.buffers_where(ready.compiled, &|access| access.writes))?;
             Ok(())
         });
         self.buffers = buffers;
-        ran.map(|()| printed)
+        ran.map(|()| report)
     }
 
     /// As `run`, but the buffers stay as they are. Gives what the run made of those that the kernel may write.
@@ -72,7 +82,7 @@ impl Launch {
         self.on_device(device, &module, &mut copies, &mut |ready| {
             written = self.buffers_where(ready.compiled, &|access| access.writes);
             let _turn = take_turn();
-            ready.run(&written).map(drop)
+            ready.run(&written)?.without_fault().map(drop)
         })?;
         Ok(copies.into_iter().enumerate().map(|(number, copy)| written.contains(&number).then_some(copy)).collect())
     }
@@ -93,7 +103,7 @@ impl Launch {
             let mut is_done = enough(&times);
             while !is_done {
                 times.push(ready.device.time(ready.compiled.program, &ready.geometry, &ready.parameters)?);
-                ready.wait()?;
+                ready.device.wait()?.without_fault()?;
                 is_done = enough(&times);
                 for &number in written.iter().filter(|number| !is_done && read.contains(number)) {
                     ready.device.upload(ready.memories[number], 0, self.buffers[number].storage())?;
@@ -143,16 +153,16 @@ impl Launch {
         }
         let (compiled, mut memories) = (Compiled::new(module, device.compile(module)?), Vec::new());
         let geometry = compiled.geometry(&requested);
-        let outcome =
-            compiled::check_groups(&module.kernels[KERNEL].name, &geometry, &device.limits()).and_then(|()| {
-                for (number, buffer) in buffers.iter_mut().enumerate() {
-                    let memory = device.allocate(buffer.storage_mut())?;
-                    memories.push(memory);
-                    device.upload(memory, 0, self.buffers.get(number).unwrap_or(buffer).storage())?;
-                }
-                let parameters = compiled.parameters(&self.arguments, &|number| Some(memories[number]), &requested);
-                work(&mut Ready { device, compiled: &compiled, geometry, parameters, memories: &memories, buffers })
-            });
+        let fits = compiled::check_groups(&module.kernels[KERNEL].name, &geometry, &device.limits());
+        let outcome = fits.map_err(Failure::from).and_then(|()| {
+            for (number, buffer) in buffers.iter_mut().enumerate() {
+                let memory = device.allocate(buffer.storage_mut())?;
+                memories.push(memory);
+                device.upload(memory, 0, self.buffers.get(number).unwrap_or(buffer).storage())?;
+            }
+            let parameters = compiled.parameters(&self.arguments, &|number| Some(memories[number]), &requested);
+            work(&mut Ready { device, compiled: &compiled, geometry, parameters, memories: &memories, buffers })
+        });
         memories.into_iter().for_each(|memory| device.free(memory));
         device.discard(compiled.program);
         outcome
@@ -169,19 +179,13 @@ impl Launch {
 }
 
 impl Ready<'_> {
-    /// Runs once, fetches the buffers `written`, and gives what was printed.
-    fn run(&mut self, written: &[usize]) -> Result<String, Failure> {
+    /// Runs once, and fetches the buffers `written` unless it faults.
+    fn run(&mut self, written: &[usize]) -> Result<Report, DeviceError> {
         self.device.launch(self.compiled.program, &self.geometry, &self.parameters)?;
-        let printed = self.wait()?;
-        for &number in written {
+        let report = self.device.wait()?;
+        for &number in written.iter().filter(|_| report.fault.is_none()) {
             self.device.download(self.memories[number], 0, self.buffers[number].storage_mut())?;
         }
-        Ok(printed)
-    }
-
-    fn wait(&mut self) -> Result<String, Failure> {
-        let report = self.device.wait()?;
-        let printed = report.output() + &report.warning().unwrap_or_default();
-        report.fault.map_or(Ok(printed), |fault| Err(Failure::Fault(fault.into())))
+        Ok(report)
     }
 }

@@ -14,20 +14,21 @@ pub mod host;
 pub mod kernel;
 mod launch;
 mod platform;
+mod report;
 mod stack;
 mod text;
 
 pub use buffer::Buffer;
 pub use compiled::Operand;
 pub(crate) use compiled::requested;
-pub use device::{Device, DeviceError, MemoryId, Parameter, Printed, ProgramId, Report};
+pub use device::{Device, DeviceError, MemoryId, Parameter, ProgramId};
 pub use executor::Page;
-pub use failure::{Failure, Fault, FaultKind, Frame, Uncaught};
+pub use failure::{ExitStatus, Failure, Fault, FaultKind, Frame, Uncaught};
 pub use host::Machine;
 pub use kernel::Interpreter;
 pub use launch::Launch;
 pub use platform::{Backends, Event, Platform, Stream};
-pub use text::format;
+pub use report::{Printed, Report};
 
 use crate::optimize;
 

@@ -2,7 +2,7 @@
 
 use super::{Device, DeviceError, Launch};
 use crate::diagnostic::Diagnostic;
-use crate::ir::NdRange;
+
 use alloc::boxed::Box;
 use alloc::string::String;
 use core::time::Duration;
@@ -32,7 +32,7 @@ pub trait Platform {
     fn observe(&mut self, _event: Event) {}
 
     /// Whether to hand the dispatch that is about to run to `captured`.
-    fn captures(&mut self, _kernel: &str, _range: &NdRange) -> bool {
+    fn captures(&mut self, _kernel: &str) -> bool {
         false
     }
 

@@ -4,13 +4,14 @@ use super::Printed;
 use crate::ir::{Const, Scalar};
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
+use core::fmt::Write;
+use smallvec::{SmallVec, smallvec};
 
 /// The greatest width or precision of a specifier.
 const MAX_WIDTH: usize = 1 << 20;
 
 /// `String.format`. A specifier that lacks an argument, or does not suit it, is left as it is.
-pub fn format(printed: &Printed) -> String {
+pub(super) fn format(printed: &Printed) -> String {
     let (mut text, mut rest) = (String::new(), printed.format.as_str());
     let (mut next, mut last) = (0, 0);
     while let Some(start) = rest.find('%') {
@@ -122,7 +123,7 @@ impl<'a> Specifier<'a> {
         let digits = decimal.point + places as i32;
         let (whole, fraction) = decimal.rounded(digits).split(places);
         let point = if places > 0 || self.has('#') { "." } else { "" };
-        format!("{}{point}{fraction}", self.grouped(&whole))
+        [&self.grouped(&whole), point, &fraction].concat()
     }
 
     fn scientific(&self, decimal: Decimal, places: usize) -> String {
@@ -132,7 +133,7 @@ impl<'a> Specifier<'a> {
     }
 
     fn grouped(&self, digits: &str) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(digits.len());
         for (index, digit) in digits.char_indices() {
             if self.has(',') && index > 0 && (digits.len() - index).is_multiple_of(3) {
                 text.push(',');
@@ -194,21 +195,22 @@ fn to_string(value: Const) -> String {
             };
             let places = (decimal.digits.len() as i32 - point).max(1);
             let (whole, fraction) = Decimal { point, ..decimal }.split(places as usize);
-            format!("{sign}{whole}.{fraction}{exponent}")
+            [sign, &whole, ".", &fraction, &exponent].concat()
         }
     }
 }
 
 /// The number `0.digits` times ten to the power `point`.
 struct Decimal {
-    digits: Vec<u8>,
+    digits: SmallVec<[u8; 24]>,
     point: i32,
 }
 
 impl Decimal {
     /// The digits that Java prints: the fewest that read back, and the nearest two where one would do.
     fn shortest(magnitude: impl core::fmt::LowerExp) -> Self {
-        let mut text = format!("{magnitude:e}");
+        let mut text = String::with_capacity(32);
+        _ = write!(text, "{magnitude:e}");
         if !text.contains('.') {
             text = format!("{magnitude:.1e}");
         }
@@ -222,10 +224,10 @@ impl Decimal {
         let carries = usize::try_from(count).is_ok_and(|count| self.digits.get(count) >= Some(&5));
         self.digits.truncate(count.max(0) as usize);
         if carries {
-            while self.digits.pop_if(|digit| *digit == 9).is_some() {}
+            self.digits.truncate(self.digits.iter().rposition(|&digit| digit < 9).map_or(0, |last| last + 1));
             match self.digits.last_mut() {
                 Some(digit) => *digit += 1,
-                None => (self.digits, self.point) = ([1].into(), self.point + 1),
+                None => (self.digits, self.point) = (smallvec![1], self.point + 1),
             }
         }
         self

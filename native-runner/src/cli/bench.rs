@@ -1,14 +1,14 @@
 //! `milliner bench`.
 
 use super::arguments::{Bench, Execution};
-use super::host::Host;
+use super::inputs::Need;
 use super::session::Session;
-use super::{Exit, Outcome, launch, terminal};
+use super::{Outcome, launch, terminal};
 use crate::bench::{self, Measurement};
 use crate::jit;
-use ir_core::driver;
-use ir_core::exec::{Backends, Device, DeviceError, Failure, Launch, Machine, Platform, Stream};
-use ir_core::ir::NdRange;
+use ir_core::driver::{self, Prepared};
+use ir_core::exec::{Backends, Device, DeviceError, Event, ExitStatus, Failure, Launch, Machine, Platform, Stream};
+
 use ir_core::source::Sources;
 use ir_core::span::Span;
 use serde::Serialize;
@@ -31,8 +31,10 @@ pub(super) fn bench(arguments: &Bench) -> Outcome {
     if rows.is_empty() {
         measured?;
         return Err(match &arguments.dispatch.kernel {
-            Some(name) => terminal::error(Exit::WRONG_CALL, format!("`main` dispatches no kernel named `{name}`")),
-            None => terminal::error(Exit::PROGRAM, "`main` dispatches no kernel"),
+            Some(name) => {
+                terminal::error(ExitStatus::WRONG_CALL, format!("`main` dispatches no kernel named `{name}`"))
+            }
+            None => terminal::error(ExitStatus::PROGRAM, "`main` dispatches no kernel"),
         });
     }
     let printed = if arguments.json { terminal::print_json(&rows) } else { terminal::print(table(&rows)) };
@@ -40,7 +42,7 @@ pub(super) fn bench(arguments: &Bench) -> Outcome {
 }
 
 fn measure_launch(arguments: &Bench, session: &mut Session, rows: &mut Vec<Row>) -> Outcome {
-    let launch::Prepared { sources, launch, .. } =
+    let (Prepared { launch, .. }, sources) =
         launch::prepare(&arguments.source, &arguments.dispatch, &arguments.translation)?;
     let device = session.open_device(Backends::ANY).map_err(Failure::from);
     let measurement = device.and_then(|mut device| measure(&launch, &mut *device, session));
@@ -51,13 +53,14 @@ fn measure_launch(arguments: &Bench, session: &mut Session, rows: &mut Vec<Row>)
 
 /// Runs each `main`. One that fails does not keep the others from their turn.
 fn measure_programs(arguments: &Bench, session: &mut Session, rows: &mut Vec<Row>) -> Outcome {
-    let mut host = Host::read(&arguments.source)?;
+    let mut code = arguments.source.host_code(Need::Some)?;
+    let mains = code.mains(arguments.main.class.as_deref());
     let mut outcome = Ok(());
-    for main in host.mains(arguments.main.class.as_deref())? {
+    for main in mains.map_err(|refusal| terminal::refuse(refusal, code.sources()))? {
         terminal::progress(&main.name);
-        let file = file_name(main.span, host.sources());
-        let measured = host.translate(&[main]).and_then(|program| {
-            session.check_device().map_err(|error| terminal::error(Exit::DEVICE, error))?;
+        let file = file_name(main.span, code.sources());
+        let measured = session.translate(&mut code, &[main]).and_then(|program| {
+            session.check_device().map_err(|error| terminal::error(ExitStatus::DEVICE, error))?;
             let options = session.options();
             let wanted = arguments.dispatch.kernel.as_deref();
             let mut timer = Timer { session, wanted, measured: Vec::new() };
@@ -71,9 +74,9 @@ fn measure_programs(arguments: &Bench, session: &mut Session, rows: &mut Vec<Row
                     Err(failure) => ran = Err(failure),
                 }
             }
-            ran.map_err(|failure| terminal::fail(&failure, host.sources()))
+            ran.map_err(|failure| terminal::fail(&failure, code.sources()))
         });
-        if measured == Err(Exit::DEVICE) {
+        if measured == Err(ExitStatus::DEVICE) {
             return measured;
         }
         outcome = outcome.and(measured);
@@ -119,7 +122,11 @@ impl Platform for Timer<'_> {
         self.session.write_file(path, text)
     }
 
-    fn captures(&mut self, kernel: &str, _: &NdRange) -> bool {
+    fn observe(&mut self, event: Event) {
+        self.session.observe(event);
+    }
+
+    fn captures(&mut self, kernel: &str) -> bool {
         self.measured.iter().all(|(name, _)| name != kernel) && driver::select(&[kernel], self.wanted).is_ok()
     }
 

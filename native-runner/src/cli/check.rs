@@ -1,7 +1,8 @@
 //! `milliner check`.
 
 use super::arguments::{Check, Format};
-use super::{Outcome, emit, terminal};
+use super::inputs::Need;
+use super::{Outcome, terminal};
 use ir_core::diagnostic::Diagnostic;
 use ir_core::driver::{self, Found, Options, Output};
 use ir_core::source::Sources;
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 const FORMAT_VERSION: u32 = 1;
 
 pub(super) fn check(arguments: &Check) -> Outcome {
-    let output = driver::check(arguments.source.read()?.sources, &Options::default());
+    let output = driver::check(arguments.source.read(Need::All)?.sources, &Options::default());
     let printed = match arguments.format {
         Format::Json => terminal::print_json(&as_json(&output)),
         Format::Text => {
@@ -21,7 +22,7 @@ pub(super) fn check(arguments: &Check) -> Outcome {
             terminal::print(terminal::table(&output.found.iter().map(row).collect::<Vec<_>>(), 2))
         }
     };
-    emit::verdict(&output).and(printed)
+    output.status().and(printed)
 }
 
 fn location(span: Span, sources: &Sources) -> String {

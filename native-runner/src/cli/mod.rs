@@ -5,8 +5,9 @@ mod bench;
 mod check;
 mod devices;
 mod emit;
-mod host;
+mod inputs;
 mod launch;
+mod output;
 mod profile;
 mod run;
 mod serve;
@@ -18,31 +19,21 @@ mod watched;
 use crate::jit;
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
+use ir_core::exec::ExitStatus;
 use std::process::ExitCode;
 use std::thread;
 
-/// A command has ended early, and has said why. The number is the process's status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Exit(i32);
-
-impl Exit {
-    /// Nothing reads the output any more.
-    const OUTPUT_CLOSED: Self = Self(0);
-    const PROGRAM: Self = Self(1);
-    const WRONG_CALL: Self = Self(2);
-    const DEVICE: Self = Self(3);
-}
-
-type Outcome<T = ()> = Result<T, Exit>;
+/// A command that ends early has said why.
+type Outcome<T = ()> = Result<T, ExitStatus>;
 
 pub fn main() -> ExitCode {
     let Arguments { command } = Arguments::read();
     let worker = thread::Builder::new().name("milliner".into()).stack_size(jit::STACK_BYTES);
     let outcome = match worker.spawn(|| execute(command)) {
         Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(terminal::error(Exit::DEVICE, format!("cannot start a thread: {error}"))),
+        Err(error) => Err(terminal::error(ExitStatus::DEVICE, format!("cannot start a thread: {error}"))),
     };
-    outcome.map_or_else(|Exit(status)| ExitCode::from(status as u8), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|ExitStatus(status)| ExitCode::from(status as u8), |()| ExitCode::SUCCESS)
 }
 
 fn execute(command: Command) -> Outcome {

@@ -1,12 +1,13 @@
 //! `milliner serve`.
 
-use super::{Exit, Outcome, terminal};
+use super::{Outcome, terminal};
 use crate::serve::{self, Options, Server};
+use ir_core::exec::ExitStatus;
 
 pub(super) fn serve(options: &Options) -> Outcome {
     let server = Server::bind(options).map_err(|cause| {
         terminal::error(
-            Exit::WRONG_CALL,
+            ExitStatus::WRONG_CALL,
             format!("cannot listen on port {}: {cause}; choose another with --port", options.port),
         )
     })?;
@@ -17,9 +18,9 @@ pub(super) fn serve(options: &Options) -> Outcome {
     {
         terminal::note(format!("cannot open a browser: {cause}"));
     }
-    server.run().map_err(|cause| terminal::error(Exit::DEVICE, format!("the server stopped: {cause}")))
+    server.run().map_err(|cause| terminal::error(ExitStatus::DEVICE, format!("the server stopped: {cause}")))
 }
 
 pub(super) fn worker() -> Outcome {
-    serve::worker().map_err(|cause| terminal::error(Exit::WRONG_CALL, format!("cannot read the job: {cause}")))
+    serve::worker().map_err(|cause| terminal::error(ExitStatus::WRONG_CALL, format!("cannot read the job: {cause}")))
 }

@@ -3,10 +3,14 @@
 use super::arguments::Execution;
 use super::profile::{Profile, Stage};
 use super::watched::Watched;
-use super::{Exit, Outcome, terminal};
+use super::{Outcome, terminal};
 use crate::device::{Cache, Choice, Opened};
 use crate::{clock, tune};
-use ir_core::exec::{self, Backends, Device, DeviceError, Event, Failure, Interpreter, Launch, Platform, Stream};
+use ir_core::driver::HostCode;
+use ir_core::exec::{
+    self, Backends, Device, DeviceError, Event, ExitStatus, Failure, Interpreter, Launch, Platform, Stream,
+};
+use ir_core::front::{HostEntry, HostProgram};
 use ir_core::optimize;
 use ir_core::source::Sources;
 use std::thread::{self, JoinHandle};
@@ -23,7 +27,7 @@ pub(super) struct Session {
     /// What the spans of warnings point into.
     sources: Sources,
     /// Why standard output takes no more.
-    closed: Option<Exit>,
+    closed: Option<ExitStatus>,
     profile: Profile,
 }
 
@@ -31,7 +35,7 @@ impl Session {
     pub(super) fn start(settings: &Execution) -> Outcome<Self> {
         if settings.sanitize && !matches!(settings.device, Choice::Auto | Choice::Cpu) {
             return Err(terminal::error(
-                Exit::WRONG_CALL,
+                ExitStatus::WRONG_CALL,
                 format!("--sanitize runs on cpu, not on {}", settings.device),
             ));
         }
@@ -60,6 +64,14 @@ impl Session {
         exec::Options { optimize, tune: self.settings.translation.tune, ..exec::Options::default() }
     }
 
+    pub(super) fn translate(&mut self, code: &mut HostCode, entries: &[HostEntry]) -> Outcome<HostProgram> {
+        let (program, warnings) =
+            code.translate(entries).map_err(|refusal| terminal::refuse(refusal, code.sources()))?;
+        terminal::show(&warnings, code.sources());
+        self.translated(code.sources());
+        Ok(program)
+    }
+
     /// Marks the end of the front end's work.
     pub(super) fn translated(&mut self, sources: &Sources) {
         self.sources = sources.clone();
@@ -79,13 +91,12 @@ impl Session {
     pub(super) fn launch(&mut self, launch: &mut Launch) -> Result<(), Failure> {
         let mut device = self.open_device(Backends::ANY)?;
         let options = self.options_for(launch, &mut *device);
-        let printed = launch.run(&mut *device, &options)?;
-        if self.write(Stream::Output, &printed) { Ok(()) } else { Err(Failure::OutputClosed) }
+        launch.run_printing(&mut *device, &options, self)
     }
 
     /// Reports how the run ended.
     pub(super) fn finish(mut self, ran: Result<(), Failure>) -> Outcome {
-        terminal::clear_progress();
+        self.closed = self.closed.or_else(|| terminal::print("").err());
         let ran = self.check_device().map_err(Failure::from).and(ran);
         let outcome = ran.map_err(|failure| terminal::fail(&failure, &self.sources));
         if self.settings.profile {
@@ -128,7 +139,9 @@ impl Platform for Session {
             return false;
         }
         match stream {
-            Stream::Output => self.closed = terminal::print(text).err(),
+            // Unchecked code may crash the process, and what it has printed shows where.
+            Stream::Output if self.settings.translation.unchecked => self.closed = terminal::print(text).err(),
+            Stream::Output => self.closed = terminal::print_soon(text).err(),
             Stream::Error => terminal::tell(text),
         }
         self.closed.is_none()

@@ -1,9 +1,10 @@
 //! All that the command itself writes. Colour follows the terminal and `NO_COLOR`, and a closed stream is no panic.
 
-use super::{Exit, Outcome};
+use super::{Outcome, output};
 use anstream::ColorChoice;
 use ir_core::diagnostic::Diagnostic;
-use ir_core::exec::Failure;
+use ir_core::driver::Refusal;
+use ir_core::exec::{ExitStatus, Failure};
 use ir_core::source::Sources;
 use ir_core::span::Span;
 use std::fmt::Display;
@@ -17,12 +18,21 @@ static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
 
 /// Writes to standard output, as it is.
 pub(super) fn print(text: impl AsRef<str>) -> Outcome {
+    print_soon(text.as_ref())?;
+    output::flush().map_err(cannot_print)
+}
+
+/// As `print`, within a few milliseconds. An error may be that of earlier text.
+pub(super) fn print_soon(text: &str) -> Outcome {
     clear_progress();
-    let mut output = io::stdout().lock();
-    output.write_all(text.as_ref().as_bytes()).and_then(|()| output.flush()).map_err(|cause| match cause.kind() {
-        io::ErrorKind::BrokenPipe => Exit::OUTPUT_CLOSED,
-        _ => error(Exit::WRONG_CALL, format!("cannot write to standard output: {cause}")),
-    })
+    output::write(text).map_err(cannot_print)
+}
+
+fn cannot_print(cause: io::Error) -> ExitStatus {
+    match cause.kind() {
+        io::ErrorKind::BrokenPipe => ExitStatus::OUTPUT_CLOSED,
+        _ => error(ExitStatus::WRONG_CALL, format!("cannot write to standard output: {cause}")),
+    }
 }
 
 pub(super) fn print_json(value: &impl serde::Serialize) -> Outcome {
@@ -35,6 +45,7 @@ pub(super) fn json(value: &impl serde::Serialize) -> String {
 
 /// Writes to standard error, as it is.
 pub(super) fn tell(text: impl AsRef<str>) {
+    output::send_pending();
     clear_progress();
     _ = io::stderr().write_all(text.as_ref().as_bytes());
 }
@@ -47,19 +58,24 @@ pub(super) fn save(path: &Path, text: &str) -> Outcome {
     if path == Path::new("-") { print(text) } else { fs::write(path, text).map_err(|cause| unwritable(path, &cause)) }
 }
 
-pub(super) fn unwritable(path: &Path, cause: &io::Error) -> Exit {
-    error(Exit::WRONG_CALL, format!("cannot write `{}`: {cause}", path.display()))
+pub(super) fn unwritable(path: &Path, cause: &io::Error) -> ExitStatus {
+    error(ExitStatus::WRONG_CALL, format!("cannot write `{}`: {cause}", path.display()))
 }
 
 /// Reports an error that concerns no place in the source.
-pub(super) fn error(exit: Exit, message: impl Display) -> Exit {
+pub(super) fn error(exit: ExitStatus, message: impl Display) -> ExitStatus {
     show([&Diagnostic::error(Span::default(), message.to_string())], &Sources::default());
     exit
 }
 
-pub(super) fn fail(failure: &Failure, sources: &Sources) -> Exit {
+pub(super) fn fail(failure: &Failure, sources: &Sources) -> ExitStatus {
     show(&failure.diagnostic(), sources);
-    Exit(failure.status())
+    failure.status()
+}
+
+pub(super) fn refuse(refusal: Refusal, sources: &Sources) -> ExitStatus {
+    show(&refusal.diagnostics, sources);
+    refusal.status
 }
 
 pub(super) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, sources: &Sources) {
@@ -78,7 +94,7 @@ pub(super) fn progress(text: impl Display) {
     }
 }
 
-pub(super) fn clear_progress() {
+fn clear_progress() {
     if SHOWS_PROGRESS.swap(false, Ordering::Relaxed) {
         _ = io::stderr().write_all(b"\r\x1b[K");
     }

@@ -1,55 +1,45 @@
 //! `milliner test`.
 
 use super::arguments::Test;
-use super::host::Host;
+use super::inputs::Need;
 use super::session::Session;
-use super::{Exit, Outcome, terminal};
+use super::{Outcome, terminal};
 use crate::jit;
-use ir_core::diagnostic::Diagnostic;
-use ir_core::driver::Verdict;
-use ir_core::exec::{Failure, Machine};
+
+use ir_core::driver::{TestResult, Verdict};
+use ir_core::exec::{ExitStatus, Failure, Machine};
 use ir_core::front::HostEntry;
 use ir_core::source::Sources;
 
 pub(super) fn test(arguments: &Test) -> Outcome {
     let mut session = Session::start(&arguments.execution)?;
-    let mut host = Host::read(&arguments.source)?;
-    let tests = host.tests(&arguments.filter)?;
-    let program = host.translate(&tests)?;
-    session.translated(host.sources());
-    session.check_device().map_err(|error| terminal::error(Exit::DEVICE, error))?;
+    let mut code = arguments.source.host_code(if arguments.filter.is_empty() { Need::All } else { Need::Some })?;
+    let tests = code.tests(&arguments.filter).map_err(|refusal| terminal::refuse(refusal, code.sources()))?;
+    let program = session.translate(&mut code, &tests)?;
+    session.check_device().map_err(|error| terminal::error(ExitStatus::DEVICE, error))?;
 
     let mut machine = Machine::new(program.module, session.options(), &mut session);
     let mut verdicts = Vec::new();
     let ran = tests.iter().zip(program.entries).try_for_each(|(test, entry)| {
         terminal::progress(format!("[{}/{}] {}", verdicts.len() + 1, tests.len(), test.name));
-        verdicts.push(report(test, jit::run(&mut machine, entry, &[]), host.sources())?);
+        verdicts.push(report(test, jit::run(&mut machine, entry, &[]), code.sources())?);
         Ok(())
     });
     drop(machine);
     let finished = session.finish(ran).and_then(|()| terminal::print(summary(&tests, &verdicts)));
     match finished {
-        Ok(()) | Err(Exit::OUTPUT_CLOSED) if verdicts.contains(&Verdict::Failed) => Err(Exit::PROGRAM),
+        Ok(()) | Err(ExitStatus::OUTPUT_CLOSED) if verdicts.contains(&Verdict::Failed) => Err(ExitStatus::PROGRAM),
         finished => finished,
     }
 }
 
 /// Prints a test's line, and why it failed. An error ends the whole run.
 fn report(test: &HostEntry, ran: Result<(), Failure>, sources: &Sources) -> Result<Verdict, Failure> {
-    let verdict = Verdict::of(&ran);
-    let cause = match ran {
-        Ok(()) => None,
-        Err(failure @ (Failure::Device(_) | Failure::OutputClosed)) => return Err(failure),
-        Err(Failure::Exit(status)) => {
-            Some(Diagnostic::error(test.span, format!("the test called `System.exit({status})`")))
-        }
-        Err(failure) => failure.diagnostic(),
-    };
-    let (failure, expected) = if verdict == Verdict::Failed { (cause, None) } else { (None, cause) };
-    let reason = expected.and_then(|cause| Some(format!(": {}", cause.message.lines().next()?.split_once(": ")?.1)));
+    let TestResult { verdict, reason, error } = TestResult::of(test, ran)?;
+    let reason = reason.map(|reason| format!(": {reason}"));
     let line = format!("{} ... {}{}\n", test.name, word(verdict), reason.unwrap_or_default());
-    terminal::print(line).map_err(|Exit(status)| Failure::Exit(status))?;
-    terminal::show(&failure, sources);
+    terminal::print(line).map_err(|ExitStatus(status)| Failure::Exit(status))?;
+    terminal::show(&error, sources);
     Ok(verdict)
 }
 

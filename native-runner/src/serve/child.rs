@@ -2,6 +2,7 @@
 
 use super::worker::Job;
 use ir_core::driver::run::refusal;
+use ir_core::exec::ExitStatus;
 use ir_core::limits::MAX_REPORTED_BUFFER_BYTES;
 use std::convert::Infallible;
 use std::process::Stdio;
@@ -30,10 +31,10 @@ pub(super) fn start(job: Job, slot: OwnedSemaphorePermit) -> ReceiverStream<Line
         let (cause, status) = tokio::select! {
             relayed = relay(&job, &lines) => match relayed {
                 Ok(()) => return,
-                Err(error) => (error.to_string(), 3),
+                Err(error) => (error.to_string(), ExitStatus::DEVICE),
             },
             () = tokio::time::sleep(Duration::from_secs(seconds.into())) => {
-                (format!("the run took longer than the limit of {seconds} s (--time-limit)"), 1)
+                (format!("the run took longer than the limit of {seconds} s (--time-limit)"), ExitStatus::PROGRAM)
             }
             () = lines.closed() => return,
         };

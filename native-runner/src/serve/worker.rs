@@ -4,7 +4,7 @@ use super::{Limits, Order};
 use crate::device::{Choice, Opened};
 use crate::{bench, clock, jit};
 use ir_core::driver::run::{self, Host, RunEvent, Times};
-use ir_core::exec::{Backends, Device, DeviceError, Failure, Launch, Machine};
+use ir_core::exec::{Backends, Device, DeviceError, ExitStatus, Failure, Launch, Machine};
 use ir_core::ir::FuncId;
 use ir_core::optimize::{Level, Options};
 use serde::{Deserialize, Serialize};
@@ -38,10 +38,10 @@ pub(crate) fn worker() -> io::Result<()> {
     thread::spawn(move || watch_memory(limits));
     match device.parse() {
         Ok(device @ (Choice::Cuda(_) | Choice::OpenCl(_))) if run.sanitize => {
-            give_up(&format!("the sanitizer runs on cpu, not on {device}"), 2)
+            give_up(&format!("the sanitizer runs on cpu, not on {device}"), ExitStatus::WRONG_CALL)
         }
         Ok(device) => run::run(run, &Worker { device, limits }),
-        Err(expected) => give_up(&format!("`{device}` is no device: {expected}"), 2),
+        Err(expected) => give_up(&format!("`{device}` is no device: {expected}"), ExitStatus::WRONG_CALL),
     }
     Ok(())
 }
@@ -51,13 +51,16 @@ fn watch_memory(limits: Limits) {
     while memory_stats::memory_stats().is_none_or(|used| used.physical_mem as u64 <= limits.bytes()) {
         thread::sleep(MEMORY_CHECK_INTERVAL);
     }
-    give_up(&format!("the run took more memory than the limit of {} MiB (--memory-limit)", limits.mebibytes), 1);
+    give_up(
+        &format!("the run took more memory than the limit of {} MiB (--memory-limit)", limits.mebibytes),
+        ExitStatus::PROGRAM,
+    );
 }
 
-fn give_up(cause: &str, status: i32) -> ! {
+fn give_up(cause: &str, status: ExitStatus) -> ! {
     let _last_to_write = io::stdout().lock();
     run::refusal(cause, status).iter().for_each(send);
-    process::exit(status)
+    process::exit(status.0)
 }
 
 fn send(event: &RunEvent) {

@@ -63,3 +63,29 @@ fn finding_nothing_to_do_is_an_error() {
     folder.run("check empty").fails(2).says(["no Java file in `empty`"]);
     folder.run("check Absent.java").fails(2).says(["cannot read `Absent.java`"]);
 }
+
+#[test]
+fn a_broken_file_stops_only_what_needs_it() {
+    let test = "import hat.test.annotation.HatTest; class T { @HatTest void works() {} }";
+    let launch = "launch . --device cpu --kernel A#kernel --global 8 --arg values=zeros:8";
+    for (broken, place) in [(&b"class Draft { int x = ; "[..], "Draft.java:1:"), (b"// caf\xe9", "Draft.java:1: ")] {
+        let folder = Folder::new().with("A.java", squares("A")).with("T.java", test).with("Draft.java", broken);
+        folder.run("run . --device cpu").prints("49\n").says(["warning", place, "left out"]);
+        for line in [launch, "emit . --kernel kernel", "test . --filter works", "bench . --device cpu"] {
+            folder.run(line).exits(0).says(["warning", place]);
+        }
+        folder.run("check .").exits(1).says(["error", place]);
+    }
+}
+
+#[test]
+fn a_broken_file_is_an_error_where_it_is_used_or_may_hide_something() {
+    let folder = Folder::new()
+        .with("A.java", "class A { void main() { IO.println(B.f()); } }")
+        .with("B.java", "class B { static int f() { return 1 +; } }")
+        .with("T.java", "import hat.test.annotation.HatTest; class T { @HatTest void works() {} }")
+        .with("U.java", "klass U { @HatTest void hidden() {} }");
+    folder.run("run .").fails(1).says(["error", "B.java:1:"]);
+    folder.run("run . --main U").fails(1).says(["U.java:1:", "no class `U`"]);
+    folder.run("test .").fails(1).says(["U.java:1:"]);
+}

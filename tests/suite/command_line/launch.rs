@@ -106,3 +106,11 @@ fn a_fault_leaves_no_output_file() {
         assert!(!folder.path("o.npy").exists());
     }
 }
+
+#[test]
+fn what_a_kernel_printed_before_its_fault_is_shown() {
+    let kernel = "@Reflect static void k(S32Array values) { System.out.println(7); values.array(GIX() + 1, 0); }";
+    let folder = Folder::new().with("K.java", format!("{IMPORTS} class K {{ {kernel} }}"));
+    let ran = folder.run("launch K.java --device cpu --global 1 --arg values=zeros:1").exits(1);
+    assert_eq!(ran.says(["out of bounds"]).stdout, "7\n");
+}

@@ -78,3 +78,15 @@ fn help_has_examples_and_shells_have_completions() {
         assert!(Folder::new().run(&format!("completions {shell}")).exits(0).stdout.contains("show-code"), "{shell}");
     }
 }
+
+#[test]
+fn output_arrives_while_the_program_goes_on_and_in_order_with_errors() {
+    let java = "void main() { IO.print(1); System.err.print(2); IO.print(3); while (true) {} }";
+    let folder = Folder::new().with("A.java", java);
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let mut child = folder.command("run A.java").stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let mut printed = [0; 3];
+    let read = reader.read_exact(&mut printed);
+    child.kill().and_then(|()| child.wait()).and(read).unwrap();
+    assert_eq!(&printed, b"123");
+}

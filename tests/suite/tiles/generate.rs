@@ -82,7 +82,7 @@ impl Generator {
             ("narrow", Scalar::F16),
         ] {
             let shape = (0..if name == "v" { 1 } else { 2 }).map(|_| self.ragged(side)).collect();
-            launch.arguments.push((name.into(), Input::Data(self.array(element, shape))));
+            launch.arguments.push((name.into(), Input::Data(std::sync::Arc::new(self.array(element, shape)))));
         }
         (bound < f64::from(1 << 24)).then(|| Case { java: kernel(PARAMETERS, &self.body), launch })
     }

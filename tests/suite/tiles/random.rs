@@ -67,7 +67,7 @@ fn agree(usual_seeds: Range<u64>, scale: Scale, trials: &mut [Trial]) {
             ir_core::optimize::optimize(&mut optimized, options, &mut |_, _| {}).expect(&context);
             verify(&optimized).expect(&context);
             run.run(device, options).expect(&context);
-            (["out", "narrow"].map(|name| bound.elements(&run, name)), context)
+            (["out", "narrow"].map(|name| bound.elements(&run, name).map(|array| array.bytes.to_vec())), context)
         };
         let (expected, _) = results("cpu", &mut *reference, &LITERAL);
         for (name, device, options) in trials.iter_mut() {

@@ -3,13 +3,13 @@
 mod protocol;
 mod recorder;
 
-pub use protocol::{BufferContents, KernelRun, RunEvent, RunRequest, Task, Times, Verdict};
+pub use protocol::{BufferContents, KernelRun, RunEvent, RunRequest, Task, Times};
 
-use super::{Buffer, Launch, Options, SourceFile, input};
+use super::{Array, HostCode, Options, Prepared, Refusal, SourceFile, TestResult, Verdict, input, prepare_with};
 use crate::diagnostic::Diagnostic;
-use crate::exec::{self, Backends, Device, DeviceError, Failure, Machine, Operand, Platform, Stream};
-use crate::front::{HostEntry, Program};
-use crate::ir::{FuncId, KernelId, Layout, LayoutId, Stage, Table};
+use crate::exec::{self, Backends, Device, DeviceError, ExitStatus, Failure, Machine, Operand, Platform};
+use crate::front::HostEntry;
+use crate::ir::{FuncId, Layout, LayoutId, Table};
 use crate::limits::{MAX_REPORTED_BUFFER_BYTES, MAX_REPORTED_BUFFERS, MAX_REPORTED_OUTPUT_BYTES};
 use crate::optimize;
 use crate::source::Sources;
@@ -45,98 +45,98 @@ pub trait Host {
     }
 }
 
-/// The status with which a run ends early. Its cause has been reported.
-type Exit = i32;
+/// The cause of an early end has been reported.
+type Outcome = Result<(), ExitStatus>;
 
-const PROGRAM_AT_FAULT: Exit = 1;
-const WRONG_CALL: Exit = 2;
+/// What all tasks share.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    host: &'a dyn Host,
+    optimize: optimize::Options,
+    sanitize: bool,
+}
+
+/// Shows diagnostics as events.
+#[derive(Clone, Copy)]
+struct Messages<'a> {
+    host: &'a dyn Host,
+    sources: &'a Sources,
+}
 
 pub fn run(request: RunRequest, host: &dyn Host) {
     let RunRequest { files, task, float, literal, sanitize } = request;
     let options =
         Options { float: Some(float), literal: literal || sanitize, checked: Some(true), ..Options::default() };
-    let program = Program::new(SourceFile::collect(files));
-    let recorder = Recorder::new(host, options.for_optimizer(float), sanitize);
+    let (sources, setting) =
+        (SourceFile::collect(files), Setting { host, optimize: options.for_optimizer(float), sanitize });
     let ended = match task {
-        Task::Main { args } => run_host_code(program, Some(&args), recorder),
-        Task::Tests => run_host_code(program, None, recorder),
-        Task::Kernel { kernel, launch } => run_kernel(program, &launch, Options { kernel, ..options }, recorder),
+        Task::Main { args } => run_host_code(sources, Some(&args), setting),
+        Task::Tests => run_host_code(sources, None, setting),
+        Task::Kernel { kernel, launch } => {
+            run_kernel(sources, &Options { kernel, launch: Some(launch), ..options }, setting)
+        }
     };
-    host.report(&RunEvent::Exit { status: ended.err().unwrap_or(0) });
+    host.report(&RunEvent::Exit { status: ended.err().map_or(0, |status| status.0) });
 }
 
 /// The events of a run that ends for a cause outside the program's source.
-pub fn refusal(message: &str, status: i32) -> [RunEvent; 2] {
+pub fn refusal(message: &str, ExitStatus(status): ExitStatus) -> [RunEvent; 2] {
     [RunEvent::Error { text: format!("error: {message}") }, RunEvent::Exit { status }]
 }
 
 /// Runs `main` with `arguments`, or without them the tests.
-fn run_host_code(mut program: Program, arguments: Option<&[String]>, mut recorder: Recorder) -> Result<(), Exit> {
-    let (host, optimize) = (recorder.host, recorder.options);
-    let entries = if arguments.is_some() { program.mains() } else { program.tests() };
-    let translated = program.host_module(&entries);
-    let sources = program.sources();
-    show(&program.diagnostics(), sources, host)?;
-    show(&objection(&entries, arguments.is_some()), sources, host)?;
-    let translated = translated.map_err(|_| PROGRAM_AT_FAULT)?;
+fn run_host_code(sources: Sources, arguments: Option<&[String]>, setting: Setting) -> Outcome {
+    let host = setting.host;
+    let code = HostCode::new(sources, usize::MAX);
+    let mut code = code.map_err(|refusal| Messages { host, sources: &Sources::default() }.refuse(refusal))?;
+    let entries = if arguments.is_some() { code.main(None).map(|main| [main].into()) } else { code.tests(&[]) };
+    let translated = entries.and_then(|entries: Vec<_>| Ok((code.translate(&entries)?, entries)));
+    let messages = Messages { host, sources: code.sources() };
+    let ((program, warnings), entries) = translated.map_err(|refusal| messages.refuse(refusal))?;
+    messages.show(&warnings);
 
-    let layouts = translated.module.layouts.clone();
-    let options = exec::Options { optimize, heap_bytes: host.heap_bytes(), ..exec::Options::default() };
-    let mut machine = Machine::new(translated.module, options, &mut recorder);
-    let mut ended = Ok(());
-    for (entry, function) in entries.iter().zip(translated.entries) {
-        let ran = host.execute(&mut machine, function, arguments.unwrap_or_default());
-        let verdict = Verdict::of(&ran);
-        let is_test = arguments.is_none() && !matches!(ran, Err(Failure::Device(_) | Failure::OutputClosed));
-        if is_test {
-            host.report(&RunEvent::Test { name: entry.name.clone(), verdict });
+    let (mut recorder, layouts) = (Recorder::new(setting, messages), program.module.layouts.clone());
+    let options = exec::Options { optimize: setting.optimize, heap_bytes: host.heap_bytes(), tune: false };
+    let mut machine = Machine::new(program.module, options, &mut recorder);
+    let ended = match arguments {
+        Some(arguments) => {
+            host.execute(&mut machine, program.entries[0], arguments).map_err(|failure| messages.fail(&failure))
         }
-        let outcome = ran.map_err(|failure| fail(&failure, sources, host));
-        if !is_test {
-            ended = outcome;
-            break;
-        } else if verdict == Verdict::Failed {
-            ended = Err(PROGRAM_AT_FAULT);
-        }
-    }
+        None => run_tests(&mut machine, &entries, &program.entries, messages),
+    };
     let buffers = machine.buffers().unwrap_or_default();
     drop(machine);
     summarize(recorder, buffers.iter().map(|(name, buffer)| (name.as_str(), buffer)).collect(), &layouts);
     ended
 }
 
-/// Why these entries are nothing to run.
-fn objection(entries: &[HostEntry], is_main: bool) -> Option<Diagnostic> {
-    match entries {
-        [] if is_main => Some(Diagnostic::error(Span::default(), "found no `main` method")),
-        [] => Some(Diagnostic::error(Span::default(), "found no `@HatTest` method")),
-        [first, second, ..] if is_main => Some(
-            Diagnostic::error(second.span, "more than one class has a `main` method")
-                .with_label(first.span, "the first"),
-        ),
-        _ => None,
+fn run_tests(machine: &mut Machine, tests: &[HostEntry], functions: &[FuncId], messages: Messages) -> Outcome {
+    let mut outcome = Ok(());
+    for (test, &function) in tests.iter().zip(functions) {
+        let result = TestResult::of(test, messages.host.execute(machine, function, &[]));
+        let TestResult { verdict, reason, error } = result.map_err(|failure| messages.fail(&failure))?;
+        messages.host.report(&RunEvent::Test { name: test.name.clone(), verdict, reason });
+        messages.show(&error);
+        if verdict == Verdict::Failed {
+            outcome = Err(ExitStatus::PROGRAM);
+        }
     }
+    outcome
 }
 
-fn run_kernel(program: Program, request: &Launch, options: Options, mut recorder: Recorder) -> Result<(), Exit> {
-    let (host, optimize) = (recorder.host, recorder.options);
-    let options = Options { launch: Some(request.clone()), ..options };
-    let (output, module) = input::read_java(program, &options, Stage::Gpu);
-    let sources = &output.sources;
-    show(&output.diagnostics, sources, host).map_err(|status| if output.wrong_call { WRONG_CALL } else { status })?;
-    let module = module.ok_or(PROGRAM_AT_FAULT)?;
-    let bound =
-        request.bind(&module, KernelId(0)).map_err(|error| fail(&error.into(), sources, host).max(WRONG_CALL))?;
+fn run_kernel(sources: Sources, options: &Options, setting: Setting) -> Outcome {
+    let (output, prepared) = prepare_with(input::read_only_java, sources, options);
+    let messages = Messages { host: setting.host, sources: &output.sources };
+    messages.show(&output.diagnostics);
+    output.status()?;
+    let Prepared { mut launch, bound } = prepared.ok_or(ExitStatus::PROGRAM)?;
 
-    let execute = || {
-        let mut launch = bound.allocate(module, KernelId(0))?;
-        let mut device = recorder.open_device(Backends::ANY)?;
-        recorder.captured(launch.clone(), &mut *device);
-        let printed = launch.run(&mut *device, &optimize)?;
-        recorder.count_dispatch(&launch.module.kernels[launch.kernel].name);
-        if recorder.write(Stream::Output, &printed) { Ok(launch) } else { Err(Failure::OutputClosed) }
-    };
-    let launch = { execute }().map_err(|failure| fail(&failure, sources, host))?;
+    let mut recorder = Recorder::new(setting, messages);
+    let ran = recorder.open_device(Backends::ANY).map_err(Failure::from).and_then(|mut device| {
+        recorder.note(&launch, &mut *device, 1);
+        launch.run_printing(&mut *device, &setting.optimize, &mut recorder)
+    });
+    ran.map_err(|failure| messages.fail(&failure))?;
     let buffers = bound.arguments.iter().zip(&launch.arguments).filter_map(|((name, _), operand)| match operand {
         Operand::Buffer(index) => Some((name.as_str(), &launch.buffers[*index])),
         _ => None,
@@ -146,45 +146,43 @@ fn run_kernel(program: Program, request: &Launch, options: Options, mut recorder
 }
 
 fn summarize(recorder: Recorder, buffers: Vec<(&str, &exec::Buffer)>, layouts: &Table<LayoutId, Layout>) {
-    let host = recorder.host;
+    let host = recorder.setting.host;
     for kernel in recorder.kernels {
         host.report(&RunEvent::Kernel(kernel));
     }
     let newest = &buffers[buffers.len().saturating_sub(MAX_REPORTED_BUFFERS)..];
     let share = MAX_REPORTED_BUFFER_BYTES / newest.len().max(1);
     for (name, buffer) in newest {
-        let array = Buffer::new(buffer.layout(), buffer.sizes().into()).elements(layouts, buffer.bytes());
-        let base64 = BASE64_STANDARD.encode(&array.bytes[..array.bytes.len().min(share)]);
-        host.report(&RunEvent::Buffer(BufferContents {
-            name: (*name).into(),
-            element: array.element,
-            shape: array.shape,
-            base64,
-        }));
+        let Array { element, shape, bytes } = Array::of(buffer, layouts);
+        let base64 = BASE64_STANDARD.encode(&bytes[..bytes.len().min(share)]);
+        host.report(&RunEvent::Buffer(BufferContents { name: (*name).into(), element, shape, base64 }));
     }
 }
 
-/// Reports the errors among `diagnostics`. Warnings are for the compiler's callers to show.
-fn show<'a>(
-    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
-    sources: &Sources,
-    host: &dyn Host,
-) -> Result<(), Exit> {
-    let mut outcome = Ok(());
-    for error in diagnostics.into_iter().filter(|diagnostic| diagnostic.is_error()) {
-        let mut text = error.render(sources);
-        text.truncate(text.floor_char_boundary(MAX_REPORTED_OUTPUT_BYTES));
-        host.report(&RunEvent::Error { text });
-        outcome = Err(PROGRAM_AT_FAULT);
+impl Messages<'_> {
+    fn show<'a>(self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        for diagnostic in diagnostics {
+            let mut text = diagnostic.render(self.sources);
+            text.truncate(text.floor_char_boundary(MAX_REPORTED_OUTPUT_BYTES));
+            self.host.report(&if diagnostic.is_error() {
+                RunEvent::Error { text }
+            } else {
+                RunEvent::Warning { text }
+            });
+        }
     }
-    outcome
-}
 
-fn fail(failure: &Failure, sources: &Sources, host: &dyn Host) -> Exit {
-    if *failure == Failure::OutputClosed {
-        let message = format!("the program printed more than the limit of {} MiB", MAX_REPORTED_OUTPUT_BYTES >> 20);
-        return fail(&Diagnostic::error(Span::default(), message).into(), sources, host);
+    fn refuse(self, refusal: Refusal) -> ExitStatus {
+        self.show(&refusal.diagnostics);
+        refusal.status
     }
-    _ = show(&failure.diagnostic(), sources, host);
-    failure.status()
+
+    fn fail(self, failure: &Failure) -> ExitStatus {
+        if *failure == Failure::OutputClosed {
+            let message = format!("the program printed more than the limit of {} MiB", MAX_REPORTED_OUTPUT_BYTES >> 20);
+            return self.fail(&Diagnostic::error(Span::default(), message).into());
+        }
+        self.show(&failure.diagnostic());
+        failure.status()
+    }
 }

@@ -1,7 +1,7 @@
 //! A request to run, and the events that answer it, as the browser's worker and the server both carry them.
 
-use crate::driver::{Launch, SourceFile};
-use crate::exec::{Failure, Stream};
+use crate::driver::{Launch, SourceFile, Verdict};
+use crate::exec::Stream;
 use crate::ir::{FloatMode, Scalar};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -50,9 +50,14 @@ pub enum RunEvent {
     Error {
         text: String,
     },
+    Warning {
+        text: String,
+    },
     Test {
         name: String,
         verdict: Verdict,
+        /// What a test that is unsupported or imprecise says of itself.
+        reason: Option<String>,
     },
     Kernel(KernelRun),
     Buffer(BufferContents),
@@ -95,46 +100,8 @@ pub struct BufferContents {
     pub base64: String,
 }
 
-/// HAT's four outcomes of a test. Only `failed` fails the run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Passed,
-    Failed,
-    Unsupported,
-    #[serde(rename = "precision error")]
-    PrecisionError,
-}
-
 impl RunEvent {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("an event has only string keys")
-    }
-}
-
-impl Verdict {
-    pub fn of(ran: &Result<(), Failure>) -> Self {
-        let threw = |class: &str| match ran {
-            Err(Failure::Uncaught(thrown)) => {
-                thrown.classes.iter().any(|name| name.strip_prefix("hat.test.exceptions.") == Some(class))
-            }
-            _ => false,
-        };
-        match ran {
-            Ok(()) => Self::Passed,
-            Err(_) if threw("HATExpectedFailureException") => Self::Unsupported,
-            Err(_) if threw("HATExpectedPrecisionError") => Self::PrecisionError,
-            Err(_) => Self::Failed,
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "FAILED",
-            Self::Unsupported => "unsupported",
-            Self::PrecisionError => "precision error",
-        }
     }
 }

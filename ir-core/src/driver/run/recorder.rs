@@ -1,30 +1,31 @@
 //! The platform of a reported run: it passes output on, up to a limit, and notes each kernel's first dispatch.
 
-use super::{Host, KernelRun, RunEvent};
+use super::{KernelRun, Messages, RunEvent, Setting};
 use crate::exec::{Backends, Device, DeviceError, Event, Interpreter, Launch, Platform, Stream};
-use crate::ir::NdRange;
+
 use crate::limits::MAX_REPORTED_OUTPUT_BYTES;
-use crate::optimize;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(super) struct Recorder<'a> {
-    pub(super) host: &'a dyn Host,
-    pub(super) options: optimize::Options,
-    is_sanitizing: bool,
+    pub(super) setting: Setting<'a>,
+    messages: Messages<'a>,
     written: usize,
     pub(super) kernels: Vec<KernelRun>,
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(host: &'a dyn Host, options: optimize::Options, is_sanitizing: bool) -> Self {
-        Self { host, options, is_sanitizing, written: 0, kernels: Vec::new() }
+    pub(super) fn new(setting: Setting<'a>, messages: Messages<'a>) -> Self {
+        Self { setting, messages, written: 0, kernels: Vec::new() }
     }
 
-    pub(super) fn count_dispatch(&mut self, kernel: &str) {
-        if let Some(run) = self.kernels.iter_mut().find(|run| run.name == kernel) {
-            run.dispatches += 1;
-        }
+    /// Adds the kernel of `launch`, with its times.
+    pub(super) fn note(&mut self, launch: &Launch, device: &mut dyn Device, dispatches: u64) {
+        let Setting { host, optimize, sanitize } = self.setting;
+        let name = launch.module.kernels[launch.kernel].name.clone();
+        let times = if sanitize { None } else { host.time(launch, device, &optimize) };
+        self.kernels.push(KernelRun { name, launch: launch.into(), dispatches, times });
     }
 }
 
@@ -33,38 +34,44 @@ impl Platform for Recorder<'_> {
         let room = MAX_REPORTED_OUTPUT_BYTES.saturating_sub(self.written);
         let fitting = &text[..text.floor_char_boundary(room)];
         if !fitting.is_empty() {
-            self.host.report(&RunEvent::Output { stream, text: fitting.into() });
+            self.setting.host.report(&RunEvent::Output { stream, text: fitting.into() });
         }
         self.written = self.written.saturating_add(text.len());
         text.len() <= room
     }
 
     fn nano_time(&mut self) -> i64 {
-        self.host.nano_time()
+        self.setting.host.nano_time()
     }
 
     fn current_time_millis(&mut self) -> i64 {
-        self.host.current_time_millis()
+        self.setting.host.current_time_millis()
     }
 
     fn open_device(&mut self, _: Backends) -> Result<Box<dyn Device>, DeviceError> {
         // The sanitizer is never timed, so it needs no clock.
-        if self.is_sanitizing { Ok(Box::new(Interpreter::new(|| 0).sanitizing(true))) } else { self.host.open_device() }
-    }
-
-    fn observe(&mut self, event: Event) {
-        if let Event::Launched { kernel, .. } = event {
-            self.count_dispatch(kernel);
+        if self.setting.sanitize {
+            Ok(Box::new(Interpreter::new(|| 0).sanitizing(true)))
+        } else {
+            self.setting.host.open_device()
         }
     }
 
-    fn captures(&mut self, kernel: &str, _: &NdRange) -> bool {
+    fn observe(&mut self, event: Event) {
+        match event {
+            Event::Warning(warning) => self.messages.show([warning]),
+            Event::Launched { kernel } => {
+                self.kernels.iter_mut().filter(|run| run.name == kernel).for_each(|run| run.dispatches += 1);
+            }
+            Event::Optimized { .. } => {}
+        }
+    }
+
+    fn captures(&mut self, kernel: &str) -> bool {
         self.kernels.iter().all(|run| run.name != kernel)
     }
 
     fn captured(&mut self, launch: Launch, device: &mut dyn Device) {
-        let name = launch.module.kernels[launch.kernel].name.clone();
-        let times = if self.is_sanitizing { None } else { self.host.time(&launch, device, &self.options) };
-        self.kernels.push(KernelRun { name, launch: (&launch).into(), dispatches: 0, times });
+        self.note(&launch, device, 0);
     }
 }

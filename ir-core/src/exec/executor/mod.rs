@@ -10,7 +10,7 @@ mod variants;
 pub use residence::Page;
 
 use super::compiled::{self, Compiled, KERNEL};
-use super::{Backends, Device, Event, Failure, Launch, Operand, Options, Platform, Stream};
+use super::{Backends, Device, Event, Failure, Launch, Operand, Options, Platform};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{KernelId, LaunchFacts, Module, NdRange, Table};
 use crate::{lower, optimize};
@@ -55,7 +55,7 @@ impl<'p> Executor<'p> {
         if self.busy != Some(device) {
             self.settle()?;
         }
-        if self.platform.captures(name, range) {
+        if self.platform.captures(name) {
             let launch = self.capture(&module, range, operands)?;
             self.platform.captured(launch, &mut *self.devices[device]);
         }
@@ -91,14 +91,7 @@ impl<'p> Executor<'p> {
     /// Waits for queued launches, writes what they printed, and fails with their first fault.
     pub(super) fn settle(&mut self) -> Result<(), Failure> {
         let Some(device) = self.busy.take() else { return Ok(()) };
-        let report = self.devices[device].wait()?;
-        let texts = [(Stream::Output, report.output()), (Stream::Error, report.warning().unwrap_or_default())];
-        let is_open = texts.iter().all(|(stream, text)| text.is_empty() || self.platform.write(*stream, text));
-        match report.fault {
-            Some(fault) => Err(Failure::Fault(fault.into())),
-            None if is_open => Ok(()),
-            None => Err(Failure::OutputClosed),
-        }
+        self.devices[device].wait()?.deliver(self.platform)
     }
 
     /// The kernel at the gpu stage.

@@ -1,10 +1,9 @@
 //! A kernel's parameters, and launches written out as a person would give them.
 
-use super::buffer::shape_of;
-use super::launch::parameters;
-use super::memory::type_name;
-use super::select::reachable;
-use super::{Input, Launch};
+use super::array::shape_of;
+use super::{Input, Launch, parameters};
+use crate::driver::memory::type_name;
+use crate::driver::subset::reachable;
 use crate::exec::{self, Operand};
 use crate::ir::{Const, GpuOp, Kernel, Layout, Module, Op, Pointee, Scalar, Type};
 use alloc::format;
@@ -33,7 +32,7 @@ pub struct SignatureParameter {
 }
 
 impl Signature {
-    pub(super) fn of(module: &Module, kernel: &Kernel) -> Self {
+    pub(in crate::driver) fn of(module: &Module, kernel: &Kernel) -> Self {
         let parameters = parameters(module, kernel);
         let suggested = |ty: Type| match ty {
             Type::Ptr { pointee: Pointee::Struct { layout }, .. } => {

@@ -1,23 +1,15 @@
 //! Buffers for a launch with no host code: their sizes from a shape, and their bytes.
 
-use super::Input;
-use crate::ir::{Const, Extent, Layout, LayoutId, Pointee, Scalar, Table};
+use super::array::{Layouts, elements, elements_member, shape_of, sole_scalar, volume};
+use super::{Data, Input};
+use crate::ir::{Const, Extent, Layout, LayoutId, Pointee, Scalar};
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
-
-type Layouts = Table<LayoutId, Layout>;
 
 /// Random integers lie below this, so that they fit a `byte` and sums of them stay readable.
 const RANDOM_INTEGERS: u64 = 100;
-
-/// Little-endian numbers in row-major order, as NumPy holds them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Array {
-    pub element: Scalar,
-    pub shape: Vec<u64>,
-    pub bytes: Vec<u8>,
-}
 
 /// A buffer that is yet to be allocated.
 #[derive(Clone, Debug)]
@@ -26,7 +18,7 @@ pub struct Buffer {
     /// The values of the layout's size members.
     pub sizes: Vec<u64>,
     /// The shape that it was described with.
-    shape: Vec<u64>,
+    pub(super) shape: Vec<u64>,
     contents: Contents,
 }
 
@@ -34,20 +26,15 @@ pub struct Buffer {
 enum Contents {
     Zeros,
     Random { seed: u64 },
-    Elements(Vec<u8>),
+    Data(Arc<dyn Data>),
 }
 
 impl Buffer {
-    /// A buffer of zeros with these size members.
-    pub fn new(layout: LayoutId, sizes: Vec<u64>) -> Self {
-        Self { layout, sizes, shape: Vec::new(), contents: Contents::Zeros }
-    }
-
     /// Random contents are seeded by `name`, so that every run and every device sees the same.
     pub(super) fn described(layouts: &Layouts, id: LayoutId, name: &str, input: &Input) -> Result<Self, String> {
         let layout = &layouts[id];
         let buffer = match input {
-            Input::Data(array) => Self::holding(layouts, id, array)?,
+            Input::Data(data) => Self::holding(layouts, id, data)?,
             Input::Text(text) => {
                 let (contents, shape) = match text.split_once(':').unwrap_or((text, "")) {
                     ("zeros", shape) => (Contents::Zeros, shape),
@@ -74,80 +61,39 @@ impl Buffer {
         Ok(buffer)
     }
 
-    fn holding(layouts: &Layouts, id: LayoutId, array: &Array) -> Result<Self, String> {
-        let layout = &layouts[id];
+    fn holding(layouts: &Layouts, id: LayoutId, data: &Arc<dyn Data>) -> Result<Self, String> {
+        let (layout, element, shape) = (&layouts[id], data.element(), data.shape());
         let member = elements_member(layout).ok_or_else(|| format!("`{}` holds no array", layout.name))?;
         let ty = layout.members[member as usize].ty;
         let expected = sole_scalar(layouts, ty).unwrap_or(Scalar::Byte);
         // Half-precision numbers are also kept as their bits, and NumPy has no BF16.
         let is_bits =
             |one, other| matches!(one, Scalar::F16 | Scalar::BF16) && matches!(other, Scalar::Short | Scalar::Char);
-        if array.element != expected && !is_bits(array.element, expected) && !is_bits(expected, array.element) {
-            return Err(format!("`{}` holds {expected} elements, and the data has {}", layout.name, array.element));
+        if element != expected && !is_bits(element, expected) && !is_bits(expected, element) {
+            return Err(format!("`{}` holds {expected} elements, and the data has {element}", layout.name));
         }
         let bytes = |sizes: &[u64]| layout.length(member, sizes).saturating_mul(ty.size(layouts));
-        let given = array.bytes.len() as u64;
+        let given = volume(shape).saturating_mul(element.size().into());
         let sizes = match layout.size_members().count() {
             1 => [given / bytes(&[1]).max(1)].into(),
-            count => sizes_of(layout, &array.shape[..count.min(array.shape.len())])?,
+            count => sizes_of(layout, &shape[..count.min(shape.len())])?,
         };
         if bytes(&sizes) != given {
-            return Err(format!("data of shape {:?} does not fill the elements of `{}`", array.shape, layout.name));
+            return Err(format!("data of shape {shape:?} does not fill the elements of `{}`", layout.name));
         }
-        Ok(Self { layout: id, sizes, shape: array.shape.clone(), contents: Contents::Elements(array.bytes.clone()) })
+        Ok(Self { layout: id, sizes, shape: shape.into(), contents: Contents::Data(data.clone()) })
     }
 
-    /// The bytes that [`Self::initialize`] fills, which leave out the layout's lead.
-    pub fn size(&self, layouts: &Layouts) -> u64 {
-        layouts[self.layout].total_size(&self.sizes, layouts)
-    }
-
-    /// Writes the sizes and the contents into [`Self::size`] bytes of zeros.
-    pub fn initialize(&self, layouts: &Layouts, bytes: &mut [u8]) {
+    /// Writes the contents into the `bytes` of a new buffer.
+    pub(super) fn fill(&self, layouts: &Layouts, bytes: &mut [u8]) -> Result<(), String> {
         let layout = &layouts[self.layout];
         match &self.contents {
             Contents::Zeros => {}
             Contents::Random { seed } => randomize(layouts, layout, &self.sizes, bytes, &mut seed.clone()),
-            Contents::Elements(elements) => {
-                let start = elements_member(layout).map_or(0, |member| layout.offset(member, &self.sizes, layouts));
-                bytes[start as usize..][..elements.len()].copy_from_slice(elements);
-            }
+            Contents::Data(data) => data.read(&mut bytes[elements(layouts, self.layout, &self.sizes).1])?,
         }
-        for (member, size) in layout.size_members().zip(&self.sizes) {
-            let width = layout.members[member as usize].ty.size(layouts) as usize;
-            let start = layout.offset(member, &self.sizes, layouts) as usize;
-            bytes[start..][..width].copy_from_slice(&size.to_le_bytes()[..width]);
-        }
+        Ok(())
     }
-
-    /// The elements among the buffer's `bytes`. Structs of one scalar type add an axis, and other structs are raw bytes.
-    pub fn elements(&self, layouts: &Layouts, bytes: &[u8]) -> Array {
-        let layout = &layouts[self.layout];
-        let (ty, bytes) = match elements_member(layout) {
-            Some(member) => {
-                let ty = layout.members[member as usize].ty;
-                let length = layout.length(member, &self.sizes) * ty.size(layouts);
-                (ty, &bytes[layout.offset(member, &self.sizes, layouts) as usize..][..length as usize])
-            }
-            None => (Pointee::Struct { layout: self.layout }, bytes),
-        };
-        let element = sole_scalar(layouts, ty).unwrap_or(Scalar::Byte);
-        let count = bytes.len() as u64 / u64::from(element.size());
-        let mut shape = if self.shape.is_empty() { shape_of(layout, &self.sizes) } else { self.shape.clone() };
-        match volume(&shape) {
-            cells if cells == count && !shape.is_empty() => {}
-            cells if cells > 0 && count.is_multiple_of(cells) => shape.push(count / cells),
-            _ => shape = [count].into(),
-        }
-        Array { element, shape, bytes: bytes.into() }
-    }
-}
-
-/// The shape that gives a buffer these size members, slowest axis first. Sizes run the same way, except that
-/// images name their width first. The mapping is its own inverse.
-pub(super) fn shape_of(layout: &Layout, sizes: &[u64]) -> Vec<u64> {
-    let is_image = layout.size_members().next().is_some_and(|first| layout.members[first as usize].name == "width");
-    if is_image { sizes.iter().rev().copied().collect() } else { sizes.into() }
 }
 
 fn sizes_of(layout: &Layout, shape: &[u64]) -> Result<Vec<u64>, String> {
@@ -160,30 +106,8 @@ fn sizes_of(layout: &Layout, shape: &[u64]) -> Result<Vec<u64>, String> {
     }
 }
 
-fn volume(shape: &[u64]) -> u64 {
-    shape.iter().fold(1, |volume, &axis| volume.saturating_mul(axis))
-}
-
-/// The array that data fills: the first of those that the sizes bind, or else the first of fixed length.
-fn elements_member(layout: &Layout) -> Option<u32> {
-    let fixed = || layout.members.iter().position(|member| matches!(member.extent, Extent::Fixed { .. }));
-    layout.first_bound().or_else(|| fixed().map(|index| index as u32))
-}
-
-/// The one scalar type that `ty` is made of, if there is one.
-fn sole_scalar(layouts: &Layouts, ty: Pointee) -> Option<Scalar> {
-    match ty {
-        Pointee::Scalar { scalar } => Some(scalar),
-        Pointee::Struct { layout } => {
-            let mut scalars = layouts[layout].members.iter().map(|member| sole_scalar(layouts, member.ty));
-            let first = scalars.next()??;
-            scalars.all(|scalar| scalar == Some(first)).then_some(first)
-        }
-    }
-}
-
 fn randomize(layouts: &Layouts, layout: &Layout, sizes: &[u64], bytes: &mut [u8], state: &mut u64) {
-    for (index, member) in (0..).zip(&layout.members) {
+    for (index, member) in (0..).zip(&layout.members).filter(|(_, member)| member.extent != Extent::Size) {
         let start = layout.offset(index, sizes, layouts) as usize;
         let cells = bytes[start..].chunks_exact_mut(member.ty.size(layouts).max(1) as usize);
         for cell in cells.take(layout.length(index, sizes) as usize) {

@@ -1,17 +1,26 @@
 //! A launch as a person describes it, and its binding to a kernel's parameters.
 
-use super::{Array, Buffer};
+mod array;
+mod bound;
+mod buffer;
+mod by_name;
+mod signature;
+
+pub use array::{Array, Data};
+pub use bound::{Bound, BoundLaunch};
+pub use buffer::Buffer;
+pub use signature::{Signature, SignatureParameter};
+
 use crate::diagnostic::Diagnostic;
-use crate::exec::{self, Failure, Operand};
-use crate::ir::{Argument, Const, DeviceLimits, Kernel, KernelId, LaunchFacts, Module, NdRange, Pointee, Scalar, Type};
-use crate::span::Span;
+use crate::ir::{Const, Kernel, KernelId, Module, NdRange, Pointee, Scalar, Type};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 /// The flags of `milliner launch`. Each list has an entry for each axis, or none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Launch {
@@ -27,33 +36,12 @@ pub struct Launch {
 }
 
 /// The value of one `--arg`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Input {
     /// A number, `true`, `false`, `null`, `zeros:SHAPE`, `random:SHAPE`, or the name of a buffer to pass again.
     Text(String),
     /// A buffer's elements.
-    Data(Array),
-}
-
-/// A launch that fits its kernel.
-#[derive(Clone, Debug)]
-pub struct BoundLaunch {
-    pub range: Option<NdRange>,
-    /// One for each of the kernel's arguments, in order, with the parameter's name.
-    pub arguments: Vec<(String, Bound)>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Bound {
-    Scalar(Const),
-    Buffer(Buffer),
-    /// The buffer of this earlier argument.
-    Same(usize),
-    Null,
-    /// Not given. Code can be printed without it, but cannot run.
-    Missing {
-        is_buffer: bool,
-    },
+    Data(Arc<dyn Data>),
 }
 
 impl Launch {
@@ -135,74 +123,8 @@ impl Launch {
     }
 }
 
-impl BoundLaunch {
-    /// The range, if the launch has all that it needs to run.
-    pub fn runnable(&self) -> Result<NdRange, String> {
-        let missing = self.arguments.iter().filter(|(_, bound)| matches!(bound, Bound::Missing { .. }));
-        let missing: Vec<String> = missing.map(|(name, _)| format!("`{name}`")).collect();
-        if !missing.is_empty() {
-            return Err(format!("the launch has no value for {}", missing.join(", ")));
-        }
-        self.range.ok_or_else(|| "the launch has no global size".to_string())
-    }
-
-    /// The launch with its buffers made and filled. `module` and `kernel` are those that it was bound to.
-    pub fn allocate(&self, module: Module, kernel: KernelId) -> Result<exec::Launch, Failure> {
-        let range = self.runnable().map_err(|cause| Diagnostic::error(Span::default(), cause))?;
-        let (mut arguments, mut buffers) = (Vec::new(), Vec::new());
-        for (_, bound) in &self.arguments {
-            arguments.push(match bound {
-                Bound::Scalar(value) => Operand::Scalar(*value),
-                Bound::Buffer(described) => {
-                    let mut buffer = exec::Buffer::new(&module, described.layout, &described.sizes)?;
-                    described.initialize(&module.layouts, buffer.bytes_mut());
-                    buffers.push(buffer);
-                    Operand::Buffer(buffers.len() - 1)
-                }
-                Bound::Same(earlier) => arguments[*earlier],
-                Bound::Null | Bound::Missing { .. } => Operand::Null,
-            });
-        }
-        Ok(exec::Launch { module, kernel, range, arguments, buffers })
-    }
-
-    /// The buffer that is passed for a parameter, and the position at which it is first passed.
-    pub fn buffer(&self, name: &str) -> Option<(usize, &Buffer)> {
-        let position = self.arguments.iter().position(|(parameter, _)| parameter == name)?;
-        match &self.arguments[position].1 {
-            Bound::Buffer(described) => Some((position, described)),
-            Bound::Same(earlier) => self.buffer(&self.arguments[*earlier].0),
-            _ => None,
-        }
-    }
-
-    /// What a parameter's buffer holds in the launch that [`Self::allocate`] made.
-    pub fn elements(&self, launch: &exec::Launch, name: &str) -> Option<Array> {
-        let (position, described) = self.buffer(name)?;
-        let Operand::Buffer(number) = launch.arguments[position] else { return None };
-        Some(described.elements(&launch.module.layouts, launch.buffers[number].bytes()))
-    }
-
-    /// What the optimiser may assume of this launch.
-    pub fn facts(&self, kernel: &Kernel, device: DeviceLimits) -> LaunchFacts {
-        let fact = |bound: &Bound, same_as| match bound {
-            Bound::Scalar(value) => Argument::Scalar { value: *value },
-            Bound::Buffer(buffer) => Argument::Buffer { sizes: Some(buffer.sizes.clone()), same_as },
-            Bound::Missing { is_buffer: true } => Argument::Buffer { sizes: None, same_as },
-            Bound::Null => Argument::Null,
-            Bound::Same(_) | Bound::Missing { is_buffer: false } => Argument::Unknown,
-        };
-        let arguments = self.arguments.iter().map(|(_, bound)| match bound {
-            Bound::Same(earlier) => fact(&self.arguments[*earlier].1, Some(*earlier as u32)),
-            _ => fact(bound, None),
-        });
-        let geometry = self.range.map(|range| range.geometry(kernel.kind, kernel.has_barrier));
-        LaunchFacts { geometry, arguments: arguments.collect(), device }
-    }
-}
-
 /// The names and types of a kernel's arguments. One with no name in the IR goes by its position.
-pub(super) fn parameters(module: &Module, kernel: &Kernel) -> Vec<(String, Type)> {
+fn parameters(module: &Module, kernel: &Kernel) -> Vec<(String, Type)> {
     let function = &module.functions[kernel.function];
     let count = function.params.len().saturating_sub(kernel.added.len());
     let slots = function.params[..count].iter().map(|&param| &function.values[param]);
@@ -223,54 +145,4 @@ fn scalar_value(scalar: Scalar, text: &str) -> Result<Const, String> {
         None => text.parse::<f32>().ok().map(|value| Const::from(value).convert(scalar)),
     };
     value.ok_or_else(|| format!("`{text}` is not a value of type {scalar}"))
-}
-
-/// Arguments as a JSON object of texts. Data has no such form.
-mod by_name {
-    use super::Input;
-    use alloc::string::String;
-    use alloc::vec::Vec;
-    use core::fmt;
-    use serde::de::{MapAccess, Visitor};
-    use serde::{Deserializer, Serializer};
-
-    /// What JavaScript may write. It turns each into text.
-    #[cfg(feature = "schema")]
-    #[derive(schemars::JsonSchema)]
-    #[schemars(untagged, inline)]
-    #[expect(dead_code, reason = "only its schema is used")]
-    pub(super) enum Value {
-        Text(String),
-        Number(f64),
-        Truth(bool),
-    }
-
-    pub(super) fn serialize<S: Serializer>(arguments: &[(String, Input)], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(arguments.iter().filter_map(|(name, input)| match input {
-            Input::Text(text) => Some((name, text)),
-            Input::Data(_) => None,
-        }))
-    }
-
-    pub(super) fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<(String, Input)>, D::Error> {
-        deserializer.deserialize_map(Entries)
-    }
-
-    struct Entries;
-
-    impl<'a> Visitor<'a> for Entries {
-        type Value = Vec<(String, Input)>;
-
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("arguments by name")
-        }
-
-        fn visit_map<Map: MapAccess<'a>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
-            let mut arguments = Vec::new();
-            while let Some((name, text)) = map.next_entry()? {
-                arguments.push((name, Input::Text(text)));
-            }
-            Ok(arguments)
-        }
-    }
 }
