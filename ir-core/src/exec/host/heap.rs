@@ -23,8 +23,6 @@ const CHUNK: u64 = 16 << 10;
 const SMALL: u64 = CHUNK / 4;
 /// So does an object larger than this, rather than pass over crevices that tiny ones can fill.
 const TINY: u64 = 256;
-/// The objects whose headers the collector fetches at once.
-const BATCH: usize = 16;
 const WORD: u64 = HEADER as u64;
 
 pub struct Heap {
@@ -110,10 +108,12 @@ impl Heap {
         self.load(Scalar::Long, object + u64::from(offset))
     }
 
+    #[inline]
     pub(super) fn class_of(&self, object: u64) -> ClassId {
         ClassId(self.load(Scalar::Int, object + u64::from(CLASS)) as u32)
     }
 
+    #[inline]
     pub(super) fn length_of(&self, object: u64) -> u64 {
         self.load(Scalar::Int, object + u64::from(LENGTH))
     }
@@ -127,6 +127,7 @@ impl Heap {
         (0..self.length_of(array)).map(move |index| self.load(ty, array + WORD + index * u64::from(ty.size())))
     }
 
+    #[inline]
     pub(super) fn copy(&mut self, from: u64, to: u64, bytes: u64) {
         let (from, to) = (self.indices(from..from + bytes), (to - self.origin) as usize);
         self.bytes.copy_within(from, to);
@@ -233,26 +234,21 @@ impl Heap {
         roots.extend(self.static_roots.iter().map(|&place| self.load(Scalar::Long, place)));
         // Work is what the next collection will cost: objects and references, but hardly an array of numbers.
         let mut work = WORD * roots.len() as u64;
-        let mut batch = Vec::new();
-        while !roots.is_empty() {
-            // Nearly every header is a cache miss, and these overlap.
-            let objects = roots.drain(roots.len().saturating_sub(BATCH)..).filter(|&object| object != 0);
-            batch.extend(objects.map(|object| (object, self.class_of(object))));
-            work += batch.drain(..).map(|(object, class)| self.visit(object, class, &mut roots)).sum::<u64>();
+        while let Some(object) = roots.pop() {
+            if object != 0 && !self.is_live(object) {
+                work += self.visit(object, &mut roots);
+            }
         }
         self.budget = (8 * work).clamp(MIN_BUDGET, AMPLE_BUDGET).max(work).max(self.bytes.len() as u64 / 16);
         self.set_cursor(0..0);
         self.find_gaps();
     }
 
-    /// Marks `object` and adds those that it refers to, unless that has been done. Gives the work that it took.
-    fn visit(&mut self, object: u64, class: ClassId, pending: &mut Vec<u64>) -> u64 {
-        if self.is_live(object) {
-            return 0;
-        }
-        let (size, before) = (self.shapes[class].size(self.length_of(object)), pending.len());
+    /// Marks `object` and adds those that it refers to. Gives the work that it took.
+    fn visit(&mut self, object: u64, pending: &mut Vec<u64>) -> u64 {
+        let (size, before) = (self.size_of(object), pending.len());
         self.mark(object..object + size);
-        let shape = &self.shapes[class];
+        let shape = &self.shapes[self.class_of(object)];
         pending.extend(shape.references.iter().map(|&offset| self.word(object, offset)));
         if shape.element == Some(Kind::Object) {
             pending.extend(self.elements(object, Scalar::Long));
