@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 HERE = pathlib.Path(__file__).parent
@@ -34,7 +35,8 @@ def main(milliner: str) -> None:
     rounds = [[run(command).seconds for command in (small, bare, empty)] for _ in range(5)]
     warm, with_driver, without_driver = map(statistics.median, zip(*rounds))
     rates = dict(line.split(": ") for line in run(java("Dispatches.java")).output.splitlines())
-    once, twice, often = (run(java("Transfers.java", "--profile", "--", str(rounds))) for rounds in (1, 2, 6))
+    # The fifth round pins the buffer.
+    after = {rounds: run(java("Transfers.java", "--profile", "--", str(rounds))) for rounds in (1, 4, 5, 9)}
     pinned = pinned_copy_speeds()
 
     print("| What | Milliner | Bare driver |\n|---|---:|---:|")
@@ -43,11 +45,11 @@ def main(milliner: str) -> None:
     for name, rate in rates.items():
         print(f"| Dispatches a second, {name} | {int(rate):,} | |")
     for stage, bare_speed in zip(["upload", "download"], pinned):
-        first, later = (GIB / 1e6 / ms for ms in (spent(once, stage), (spent(often, stage) - spent(twice, stage)) / 4))
-        print(f"| First {stage} of 1 GiB | {first:.1f} GB/s | |")
-        print(f"| Second {stage} | {GIB / 1e6 / (spent(twice, stage) - spent(once, stage)):.1f} GB/s | |")
-        print(f"| Each later {stage} | {later:.1f} GB/s | {bare_speed:.1f} GB/s |")
-    for cache, ran in [("cold", once), ("warm", often)]:
+        total = {0: 0.0} | {rounds: spent(ran, stage) for rounds, ran in after.items()}
+        for name, (start, end) in zip(["First", "Second to fourth", "Fifth", "Each later"], pairwise(total)):
+            speed = (end - start) * GIB / 1e6 / (total[end] - total[start])
+            print(f"| {name} {stage} of 1 GiB | {speed:.1f} GB/s | {bare_speed:.1f} GB/s |")
+    for cache, ran in [("cold", after[1]), ("warm", after[4])]:
         peak = f"{(ran.peak_bytes - GIB) / 1e6:.0f} MB | {driver_memory / 1e6:.0f} MB"
         print(f"| Peak memory beyond the buffers, cache {cache} | {peak} |")
 

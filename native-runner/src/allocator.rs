@@ -29,6 +29,15 @@ unsafe impl GlobalAlloc for HugePages {
     }
 }
 
+/// Gives the system back what a library has freed, which glibc would keep.
+pub(crate) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 #[inline]
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn advised(block: *mut u8, size: usize) -> *mut u8 {

@@ -4,7 +4,8 @@ use super::mirror::Mirror;
 use crate::device::driver::{Error, Result, check_range};
 use cudarc::driver::sys::{CUevent_flags, CUfunction_attribute, CUresult};
 use cudarc::driver::{DriverError, result as api, sys};
-use std::ffi::CString;
+use std::ffi::{CString, c_void};
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -57,9 +58,19 @@ owner!(OwnedStream(sys::CUstream), api::stream::destroy);
 owner!(OwnedEvent(sys::CUevent), api::event::destroy);
 owner!(OwnedModule(sys::CUmodule), api::module::unload);
 owner!(OwnedMemory(sys::CUdeviceptr), api::free_sync);
-owner!(OwnedPinned(*mut std::ffi::c_void), api::free_host);
+owner!(OwnedPin(*mut c_void), unpin);
+
+/// # Safety
+/// No transfer may be using the memory.
+unsafe fn unpin(host: *mut c_void) -> CUresult {
+    // SAFETY: the caller vouches for that.
+    unsafe { sys::cuMemHostUnregister(host) }
+}
 
 pub(super) struct Stream(OwnedStream);
+
+// SAFETY: several threads may queue work on one stream.
+unsafe impl Sync for Stream {}
 
 impl Stream {
     pub(super) fn new(context: Context) -> Result<Self> {
@@ -78,12 +89,37 @@ impl Stream {
     }
 }
 
+/// A byte of device memory that nothing reads.
+pub(super) struct Scratch(OwnedMemory);
+
+impl Scratch {
+    pub(super) fn new(context: Context) -> Result<Self> {
+        context.enter()?;
+        // SAFETY: the memory is never read.
+        Ok(Self(OwnedMemory { context, raw: unsafe { api::malloc_sync(1) }? }))
+    }
+
+    /// Queues the least work that the compute engine can do.
+    pub(super) fn write(&self, stream: &Stream) -> Result<()> {
+        // SAFETY: both are alive.
+        Ok(unsafe { api::memset_d8_async(self.0.raw, 0, 1, stream.raw()) }?)
+    }
+}
+
 pub struct Event(OwnedEvent);
 
 impl Event {
     pub(super) fn timed(context: Context) -> Result<Self> {
+        Self::new(context, CUevent_flags::CU_EVENT_DEFAULT)
+    }
+
+    pub(super) fn untimed(context: Context) -> Result<Self> {
+        Self::new(context, CUevent_flags::CU_EVENT_DISABLE_TIMING)
+    }
+
+    fn new(context: Context, flags: CUevent_flags) -> Result<Self> {
         context.enter()?;
-        Ok(Self(OwnedEvent { context, raw: api::event::create(CUevent_flags::CU_EVENT_DEFAULT)? }))
+        Ok(Self(OwnedEvent { context, raw: api::event::create(flags)? }))
     }
 
     pub(super) fn record(&self, stream: &Stream) -> Result<()> {
@@ -91,13 +127,17 @@ impl Event {
         Ok(unsafe { api::event::record(self.0.raw, stream.raw()) }?)
     }
 
-    pub(super) fn since(&self, start: &Event) -> Result<Duration> {
+    /// Returns at once if it has never been recorded.
+    pub(super) fn wait(&self) -> Result<()> {
         self.0.context.enter()?;
+        // SAFETY: the event is alive.
+        Ok(unsafe { api::event::synchronize(self.0.raw) }?)
+    }
+
+    pub(super) fn since(&self, start: &Event) -> Result<Duration> {
+        self.wait()?;
         // SAFETY: both events are alive.
-        let milliseconds = unsafe {
-            api::event::synchronize(self.0.raw)?;
-            api::event::elapsed(start.0.raw, self.0.raw)?
-        };
+        let milliseconds = unsafe { api::event::elapsed(start.0.raw, self.0.raw) }?;
         Ok(Duration::from_secs_f64(f64::from(milliseconds.max(0.0)) / 1e3))
     }
 }
@@ -160,26 +200,42 @@ impl Memory {
     }
 }
 
-/// Host memory that the device can copy to and from directly.
+/// While it lives, the device copies to and from some host memory directly.
+pub(super) struct Pin {
+    _registration: OwnedPin,
+}
+
+impl Pin {
+    /// `None` if the system will not pin it. Copies still work then, more slowly.
+    ///
+    /// # Safety
+    /// `host` must stay allocated while the result lives, and transfers that use it must end before.
+    pub(super) unsafe fn new(context: Context, host: *mut [u8]) -> Option<Self> {
+        context.enter().ok()?;
+        // SAFETY: the caller vouches for the memory.
+        unsafe { sys::cuMemHostRegister_v2(host.cast(), host.len(), 0) }.result().ok()?;
+        Some(Self { _registration: OwnedPin { context, raw: host.cast() } })
+    }
+}
+
+/// Pinned pages from the process's own allocator, which is several times quicker than the driver's.
 pub(super) struct Pinned {
-    allocation: OwnedPinned,
-    size: usize,
+    _pin: Option<Pin>,
+    allocation: Vec<u8>,
+    pages: Range<usize>,
 }
 
 impl Pinned {
-    pub(super) fn allocate(context: Context, size: usize) -> Result<Self> {
-        context.enter()?;
-        // SAFETY: the allocation has `size` bytes, which are zeroed before anything reads them.
-        let raw = unsafe {
-            let raw = api::malloc_host(size, 0)?;
-            raw.cast::<u8>().write_bytes(0, size);
-            raw
-        };
-        Ok(Self { allocation: OwnedPinned { context, raw }, size })
+    pub(super) fn allocate(context: Context, size: usize) -> Self {
+        const HUGE_PAGE: usize = 2 << 20;
+        let mut allocation = vec![0; size + HUGE_PAGE];
+        let start = allocation.as_ptr().align_offset(HUGE_PAGE);
+        // SAFETY: the pin is dropped before the allocation, and its user waits for each transfer.
+        let _pin = unsafe { Pin::new(context, &raw mut allocation[start..start + size]) };
+        Self { _pin, allocation, pages: start..start + size }
     }
 
     pub(super) fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the allocation is initialised, and borrowed with its only owner.
-        unsafe { std::slice::from_raw_parts_mut(self.allocation.raw.cast(), self.size) }
+        &mut self.allocation[self.pages.clone()]
     }
 }

@@ -9,15 +9,17 @@ mod tensor_map;
 pub use handles::{Event, Kernel, Memory};
 
 use super::{Driver, Error, Launch, Parameter, Properties, Result, check_range};
+use crate::allocator;
 use cudarc::driver::sys::{CUdevice, CUdevice_attribute, CUresult};
 use cudarc::driver::{DriverError, result as api, sys};
-use handles::{Context, Stream};
+use handles::{Context, Scratch, Stream};
 use ir_core::emit::Target;
 use ir_core::ir::DeviceLimits;
 use mirror::Mirror;
 use nvrtc::Nvrtc;
 use smallvec::SmallVec;
 use staging::Staging;
+use std::cell::{OnceCell, RefCell};
 use std::ffi::c_void;
 use std::thread;
 use std::time::Duration;
@@ -40,7 +42,10 @@ pub struct Cuda {
     architecture: u32,
     context: Context,
     stream: Stream,
-    staging: Staging,
+    /// Made at the first large transfer.
+    staging: RefCell<Option<Staging>>,
+    /// Made at the first pause.
+    scratch: OnceCell<Scratch>,
 }
 
 /// The GPUs that the driver shows. It is an error if there is none.
@@ -72,8 +77,18 @@ impl Cuda {
             architecture,
             context,
             stream: Stream::new(context)?,
-            staging: Staging::default(),
+            staging: RefCell::default(),
+            scratch: OnceCell::new(),
         })
+    }
+
+    /// Waits for the queue, and then makes a large transfer.
+    fn staged(&self, transfer: impl FnOnce(&mut Staging) -> Result<()>) -> Result<()> {
+        self.wait()?;
+        match &mut *self.staging.borrow_mut() {
+            Some(staging) => transfer(staging),
+            none => transfer(none.insert(Staging::new(self.context)?)),
+        }
     }
 
     /// The address of `length` bytes at `offset`, with the context made current for their use.
@@ -96,7 +111,9 @@ impl Driver for Cuda {
     }
 
     fn compile(&self, code: &str, options: &[String]) -> Result<Vec<u8>> {
-        self.nvrtc.compile(code, self.architecture, options)
+        let binary = self.nvrtc.compile(code, self.architecture, options);
+        allocator::release_free_memory();
+        binary
     }
 
     fn load(&self, binary: &[u8], _: &[String], symbol: &str, dynamic_local_memory: u32) -> Result<Kernel> {
@@ -130,11 +147,8 @@ impl Driver for Cuda {
         match memory.mirror.as_ref().is_some_and(|mirror| mirror.pins(bytes)) {
             true if bytes.len() <= SMALL_UPLOAD => queue(&Vec::from(bytes)),
             true => queue(bytes).and_then(|()| self.wait()),
-            false if Staging::pays_for(bytes.len()) => {
-                self.wait()?;
-                // SAFETY: the range lies in a live allocation, which no queued command uses.
-                unsafe { self.staging.upload(self.context, address, bytes) }
-            }
+            // SAFETY: the range lies in a live allocation, which no queued command uses.
+            false if Staging::pays_for(bytes.len()) => self.staged(|staging| unsafe { staging.upload(address, bytes) }),
             false => queue(bytes),
         }
     }
@@ -143,9 +157,8 @@ impl Driver for Cuda {
         let address = self.address(memory, offset, bytes.len() as u64)?;
         let is_pinned = memory.mirror.as_ref().is_some_and(|mirror| mirror.pins(bytes));
         if !is_pinned && Staging::pays_for(bytes.len()) {
-            self.wait()?;
             // SAFETY: the range lies in a live allocation, which no queued command uses.
-            return unsafe { self.staging.download(self.context, address, bytes) };
+            return self.staged(|staging| unsafe { staging.download(address, bytes) });
         }
         // SAFETY: the range lies in a live allocation, and `bytes` stays borrowed until the queue is empty.
         unsafe { api::memcpy_dtoh_async(bytes, address, self.stream.raw()) }?;
@@ -193,6 +206,12 @@ impl Driver for Cuda {
             thread::sleep(PAUSE);
         }
         self.context.enter()?;
+        // After a transfer the stream is on the copy engine, and the timer would count its move from there: up to 7 µs.
+        let scratch = match self.scratch.get() {
+            Some(scratch) => scratch,
+            None => Scratch::new(self.context).map(|scratch| self.scratch.get_or_init(|| scratch))?,
+        };
+        scratch.write(&self.stream)?;
         // SAFETY: the callback ignores its argument and makes no CUDA call.
         Ok(unsafe { api::stream::launch_host_function(self.stream.raw(), sleep, std::ptr::null_mut()) }?)
     }
