@@ -65,7 +65,7 @@ impl Diagnostic {
     }
 
     /// Keeps any help that the diagnostic has.
-    pub fn or_help(self, help: Option<String>) -> Self {
+    pub(crate) fn or_help(self, help: Option<String>) -> Self {
         Diagnostic { help: self.help.or(help), ..self }
     }
 

@@ -12,7 +12,7 @@ pub struct Bundled {
 /// Every class, sorted by name.
 pub static CLASSES: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
-/// Names from older generations of HAT, each with the newest name of the same class.
+/// Names from older generations of HAT, and of JDK types that another stands in for, each with that class's name.
 pub static ALIASES: &[(&str, &str)] = &[
     ("hat.ComputeRange", "hat.NDRange"),
     ("hat.Global1D", "hat.NDRange.Global1D"),
@@ -58,6 +58,10 @@ pub static ALIASES: &[(&str, &str)] = &[
     ("java.lang.StrictMath", "java.lang.Math"),
     ("java.lang.StringBuffer", "java.lang.StringBuilder"),
     ("java.lang.runtime.CodeReflection", "jdk.incubator.code.CodeReflection"),
+    ("java.util.NavigableMap", "java.util.TreeMap"),
+    ("java.util.NavigableSet", "java.util.TreeSet"),
+    ("java.util.SortedMap", "java.util.TreeMap"),
+    ("java.util.SortedSet", "java.util.TreeSet"),
     ("optkl.util.carriers.ArenaAndLookupCarrier", "optkl.ifacemapper.BufferAllocator"),
     ("optkl.util.carriers.CommonCarrier", "optkl.ifacemapper.BufferAllocator"),
 ];

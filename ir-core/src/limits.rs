@@ -32,9 +32,6 @@ pub const MAX_SYNTAX_ERRORS: usize = 100;
 /// The errors reported for one program, and likewise the warnings.
 pub const MAX_DIAGNOSTICS: usize = 200;
 
-/// The dimensions of an array type, as on the JVM.
-pub const MAX_ARRAY_DIMENSIONS: u32 = 255;
-
 /// The depth of regions in IR. A level of syntax makes at most two.
 pub const MAX_IR_NESTING: usize = 2 * MAX_NESTING as usize;
 

@@ -4,5 +4,5 @@ mod kernels;
 mod structure;
 
 pub use kernels::kernels;
-pub(crate) use kernels::trusted_kernels;
+pub(crate) use kernels::{HostStatics, kernels_for_host, trusted_kernels};
 pub use structure::structure;

@@ -6,10 +6,10 @@ use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use crate::span::{FileId, Span};
+use crate::span::Span;
 
-/// An identifier's text, with Unicode escapes decoded.
-pub type Name = Rc<str>;
+/// An identifier's text, with Unicode escapes decoded. Most need no allocation.
+pub type Name = ecow::EcoString;
 
 #[derive(Clone, Debug)]
 pub struct Ident {
@@ -19,7 +19,6 @@ pub struct Ident {
 
 #[derive(Debug)]
 pub struct CompilationUnit {
-    pub file: FileId,
     /// Empty for the unnamed package.
     pub package: Vec<Ident>,
     pub imports: Vec<Import>,
@@ -74,12 +73,8 @@ impl Modifiers {
         self.bits & 1 << modifier as u16 != 0
     }
 
-    pub fn insert(&mut self, modifier: Modifier) {
+    pub(super) fn insert(&mut self, modifier: Modifier) {
         self.bits |= 1 << modifier as u16;
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bits == 0 && self.annotations.is_empty()
     }
 
     /// The annotation whose name ends in `simple_name`.

@@ -29,6 +29,35 @@ fn arguments_and_the_exit_status_pass_through() {
 }
 
 #[test]
+fn the_options_of_hats_examples_are_read_and_printed() {
+    let main = "void main(String[] args) { new hat.examples.common.ParseArgs(args).parseWithDefaults(64, 10).printOptions(); }";
+    let ran = Folder::new().with("A.java", main).run("run A.java -- --size=8 --check");
+    let printed = ran.exits(0).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(printed, "Options: Size : 8 Iterations : 10 Verbose : false Skip Sequential: false Check Result : true");
+}
+
+#[test]
+fn a_kernel_reads_a_final_primitive_that_only_the_host_can_compute() {
+    // Nothing but the dispatch initialises `Fill`.
+    let java = r#"
+        static class Fill {
+            static final float GAIN = Float.parseFloat("1.5");
+            static final byte BIAS = Byte.parseByte("-3");
+            @Reflect static void fill(F32Array values) { values.array(GIX(), GAIN * GIX() + BIAS + SIZE); }
+        }
+        static final int SIZE = Integer.getInteger("size", 3);
+        void main() {
+            var accelerator = new Accelerator(MethodHandles.lookup());
+            var values = F32Array.create(accelerator, SIZE);
+            accelerator.compute(context -> context.dispatchKernel(NDRange.of1D(SIZE), () -> Fill.fill(values)));
+            IO.print(Arrays.toString(values.arrayView()));
+        }"#;
+    let folder = Folder::new().with("A.java", java);
+    assert_eq!(folder.run("run --device cpu A.java").exits(0).stdout, "[0.0, 1.5, 3.0]");
+    assert!(folder.run("emit A.java").exits(1).stderr.contains("`run` and `test` take it from the host"));
+}
+
+#[test]
 fn an_uncaught_exception_is_the_programs_fault() {
     let java = "void main() {\n  throw new IllegalStateException(\"no\");\n}";
     Folder::new().with("A.java", java).run("run A.java").fails(1).says(["IllegalStateException: no", "A.java:2:"]);

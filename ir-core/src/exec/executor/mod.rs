@@ -45,8 +45,14 @@ impl<'p> Executor<'p> {
         Self { platform, backends, host, options, kernels, devices, chosen, busy, variants, buffers }
     }
 
-    pub(super) fn dispatch(&mut self, kernel: KernelId, range: &NdRange, operands: &[Operand]) -> Result<(), Failure> {
-        let (module, device) = (self.translate(kernel)?, self.device()?);
+    pub(super) fn dispatch(
+        &mut self,
+        kernel: KernelId,
+        range: &NdRange,
+        operands: &[Operand],
+        statics: lower::HostStatics,
+    ) -> Result<(), Failure> {
+        let (module, device) = (self.translate(kernel, statics)?, self.device()?);
         let (name, limits) = (&module.kernels[KERNEL].name, self.devices[device].limits());
         let requested = compiled::requested(&module, KERNEL, range, &limits)?;
         if requested.item_count() == 0 {
@@ -95,11 +101,11 @@ impl<'p> Executor<'p> {
     }
 
     /// The kernel at the gpu stage.
-    pub(super) fn translate(&mut self, kernel: KernelId) -> Result<Rc<Module>, Failure> {
+    pub(super) fn translate(&mut self, kernel: KernelId, statics: lower::HostStatics) -> Result<Rc<Module>, Failure> {
         if let Some(module) = &self.kernels[kernel] {
             return Ok(module.clone());
         }
-        let (module, diagnostics) = lower::kernels(&self.host, &[kernel]);
+        let (module, diagnostics) = lower::kernels_for_host(&self.host, &[kernel], statics);
         let (errors, warnings): (Vec<_>, _) = diagnostics.into_iter().partition(Diagnostic::is_error);
         warnings.iter().for_each(|warning| self.platform.observe(Event::Warning(warning)));
         match errors.into_iter().next() {

@@ -4,7 +4,7 @@ use super::classes;
 use super::heap::Heap;
 use super::lower;
 use crate::exec::code::{Code, Kind, Sites};
-use crate::ir::{ClassId, FuncId, GlobalId, Module, Scalar, SelectorId, Table};
+use crate::ir::{ClassId, Const, FuncId, GlobalId, Module, Scalar, SelectorId, Table};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -80,6 +80,16 @@ impl Program {
             let address = self.address(Static::Initialization(class));
             self.heap.load(Scalar::Byte, address) == Initialization::Done as u64
         }
+    }
+
+    /// The value of a `static final` primitive whose class has been initialised.
+    pub(super) fn final_scalar(&self, global: GlobalId) -> Option<Const> {
+        let declared = &self.module.globals[global];
+        let ty = declared.ty.scalar().filter(|_| declared.is_final)?;
+        let load = |ty, place| self.statics.get(&place).map(|&address| self.heap.load(ty, address));
+        load(Scalar::Byte, Static::Initialization(declared.class))
+            .filter(|&state| state == Initialization::Done as u64)?;
+        Some(Const::from_bits(ty, load(ty, Static::Global(global))?))
     }
 
     pub(super) fn address(&mut self, wanted: Static) -> u64 {

@@ -230,10 +230,11 @@ impl Machine<'_> {
             }
             None => Err(param.name.clone().unwrap_or_default()),
         };
+        let statics = |global| self.program.final_scalar(global);
         let launched = match params.zip(args).map(operand).collect::<Result<Vec<_>, _>>() {
-            Ok(operands) => self.executor.dispatch(kernel, &self.range, &operands),
+            Ok(operands) => self.executor.dispatch(kernel, &self.range, &operands, &statics),
             // If the kernel is at fault, its own diagnostic says more.
-            Err(name) => self.executor.translate(kernel).and_then(|_| {
+            Err(name) => self.executor.translate(kernel, &statics).and_then(|_| {
                 let message = format!("a kernel's argument is a number or a whole buffer, and `{name}` is neither");
                 Err(Failure::refused(message))
             }),

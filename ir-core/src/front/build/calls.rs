@@ -89,6 +89,7 @@ impl FunctionBuilder<'_, '_> {
             }
         }
         self.ir.loc = span.into();
+        self.initialize(self.module.program[method].class);
         match self.module.kernel(method, kind) {
             Ok(kernel) => self.ir.effect(HostOp::Dispatch { kernel, args }),
             Err(failure) => self.fail(&failure, span),

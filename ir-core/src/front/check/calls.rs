@@ -195,8 +195,9 @@ impl Checker<'_> {
         for (position, value) in values.into_iter().enumerate() {
             let (formal, declared) = (choice.parameter(position), choice.parameter_of(&declared.parameters, position));
             let ty = self.program.writable(solution.apply(formal), declared);
-            if !inference.is_open(formal) && self.program.arguments_conflict(&value.ty, &ty) {
-                return Err(self.mismatch(&value, &ty));
+            // The arms of a conditional or a switch were inferred before the parameter was known.
+            if !inference.is_open(formal) && !matches!(value.kind, ExprKind::Conditional(_) | ExprKind::Sequence(..)) {
+                self.check_type_arguments(&value, &ty)?;
             }
             let value = self.coerce(value, &ty)?;
             arguments.push(self.coerce(value, declared)?);

@@ -13,9 +13,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn assign(&mut self, value: Expr, target: &Type) -> Checked<Expr> {
-        if self.program.arguments_conflict(&value.ty, target) {
-            return Err(self.mismatch(&value, target));
-        }
+        self.check_type_arguments(&value, target)?;
         let value = match self.narrowed_constant(&value, target) {
             Some(narrow) => convert(value, narrow),
             None => value,

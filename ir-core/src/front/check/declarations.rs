@@ -39,7 +39,7 @@ impl Program {
             self.check_implemented(class);
             self.check_inherited_defaults(class);
             self.check_static_finals(class, &members.fields);
-            self.check_type_arguments();
+            self.check_bounds();
         }
         let mut nested: Vec<ClassId> = self[class].nested.values().copied().collect();
         sort::ascending(&mut nested);
@@ -157,7 +157,7 @@ impl Program {
     }
 
     /// Bounds are compared late, since a type may be written while the supertypes in it are being completed.
-    fn check_type_arguments(&mut self) {
+    fn check_bounds(&mut self) {
         for (parameter, argument, span) in core::mem::take(&mut self.symbols.written_arguments) {
             for bound in self.bounds(parameter).iter().filter(|bound| bound.class().is_some()) {
                 if !self.is_subtype(&argument, bound) && self.doubt(&argument, bound).is_none() {

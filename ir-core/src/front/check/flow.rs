@@ -24,7 +24,7 @@ pub(super) fn check(program: &mut Program, body: &Body, method: Option<MethodId>
         shared: body.bindings.iter().copied().collect(),
         first_assignments: Vec::new(),
     };
-    let blanks = method.map_or_else(Vec::new, |method| flow.blank_finals(method, body));
+    let blanks = method.map_or_else(Vec::new, |method| flow.blank_finals(method));
     blanks.iter().for_each(|&field| flow.track(Tracked::Field(field)));
     flow.statements(&body.statements);
     flow.land(Jump::Return, 0);
@@ -119,9 +119,11 @@ impl State {
 
 impl Flow<'_> {
     /// The final fields that a constructor must assign itself. With an initialiser block, any may be its business.
-    fn blank_finals(&mut self, method: MethodId, body: &Body) -> Vec<FieldId> {
+    fn blank_finals(&mut self, method: MethodId) -> Vec<FieldId> {
         let class = self.program[method].class;
-        let delegates = body.calls.iter().any(|&it| self.program[it].is_constructor && self.program[it].class == class);
+        let mut written =
+            self.program[method].decl().into_iter().flat_map(|decl| &decl.body).flat_map(|it| &it.statements);
+        let delegates = written.any(|it| matches!(it.kind, ast::StmtKind::ConstructorCall { is_super: false, .. }));
         if !self.program[method].is_constructor || delegates || self.program[class].has_initializer_block(false) {
             return Vec::new();
         }
@@ -245,8 +247,12 @@ impl Flow<'_> {
     }
 
     fn try_catch(&mut self, body: &Stmt, catches: &[Catch]) {
-        let entry = self.state.clone();
+        let (mut entry, outer_slots, earlier) =
+            (self.state.clone(), 2 * self.slots.len(), self.first_assignments.len());
         self.statement(body);
+        // The exception may come after any assignment.
+        let assigned = self.first_assignments[earlier..].iter().filter_map(|(variable, _)| self.slots.get(variable));
+        assigned.filter(|&&slot| slot < outer_slots).for_each(|slot| entry.set(slot + 1, true));
         let mut after = self.take();
         for catch in catches {
             self.state = entry.clone();

@@ -112,60 +112,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether the lambda has the right shape for a parameter.
-    pub(super) fn may_implement(&mut self, function: &Function, parameter: &Type) -> bool {
-        let Some(wanted) = self.program.function_type(parameter) else { return matches!(parameter, Type::Variable(_)) };
-        match function {
-            Function::Reference(reference) => self.reference_fits(reference, wanted.parameters.len()),
-            Function::Lambda(lambda, _) => {
-                let (may_be_void, may_have_value) = shape(&lambda.body);
-                lambda.parameters.len() == wanted.parameters.len()
-                    && if wanted.result == Type::Void { may_be_void } else { may_have_value }
-            }
-        }
-    }
-
-    /// Between two interfaces that both fit, the one that keeps the lambda's value wins.
-    pub(super) fn suits_better(&mut self, function: &Function, first: &Type, second: &Type) -> bool {
-        let (Some(first), Some(second)) = (self.program.function_type(first), self.program.function_type(second))
-        else {
-            return false;
-        };
-        let is_void = first.result == Type::Void;
-        is_void == (second.result == Type::Void)
-            || is_void
-                == match function {
-                    Function::Reference(reference) => self.reference_is_void(reference),
-                    Function::Lambda(lambda, _) => self.calls_void_method(lambda, &first),
-                }
-    }
-
-    /// Whether a lambda is one call of a `void` method, as in `time(() -> run(n))`. That takes a trial of the call's
-    /// target. Lambdas in there get no trial of their own, which keeps the time from doubling with each level.
-    fn calls_void_method(&mut self, lambda: &ast::Lambda, wanted: &FunctionType) -> bool {
-        let LambdaBody::Expr(ast::Expr { kind: Syntax::Call(call), .. }) = &lambda.body else { return false };
-        let mut methods = match &call.target {
-            None => self.program.methods_in_scope(self.scope.class, &call.name.name).1,
-            Some(_) if self.is_trial => Overloads::new(),
-            Some(target) => {
-                let (frame, reported) = (Frame::new(self.frame.owner, Type::Void), self.program.diagnostics.len());
-                let outer = core::mem::replace(&mut self.frame, frame);
-                self.is_trial = true;
-                let target = self.scoped(|checker| {
-                    for (parameter, ty) in lambda.parameters.iter().zip(checker.lambda_parameter_types(wanted)) {
-                        checker.declare(&parameter.name, ty, &parameter.modifiers);
-                    }
-                    checker.receiver(target)
-                });
-                (self.frame, self.is_trial) = (outer, false);
-                self.program.diagnostics.truncate(reported);
-                target.and_then(|target| self.member_candidates(target.ty(), &call.name)).unwrap_or_default()
-            }
-        };
-        methods.retain(|&mut method| self.program.takes(method, call.arguments.len()));
-        !methods.is_empty() && methods.into_iter().all(|method| self.program.signature(method).result == Type::Void)
-    }
-
     fn lambda(&mut self, lambda: &ast::Lambda, wanted: &FunctionType, span: Span) -> Checked<Implemented> {
         if lambda.parameters.len() != wanted.parameters.len() {
             let (interface, count) = (&self.program[wanted.interface].name, wanted.parameters.len());
@@ -281,25 +227,5 @@ impl Checker<'_> {
         self.program.dispatches.insert(span, (kernel, kind));
         let launch = ExprKind::Dispatch { kernel, kind, arguments }.typed(Type::Void, span);
         Body { parameters: own, statements: vec![launch.statement()], ..Body::default() }
-    }
-}
-
-/// Whether a lambda's body suits a `void` method, and whether it suits one with a result.
-fn shape(body: &LambdaBody) -> (bool, bool) {
-    match body {
-        LambdaBody::Expr(expr) => (expr.has_effect(), true),
-        LambdaBody::Block(block) => {
-            let mut returns_value = None;
-            crate::front::scan::statements(&block.statements, &mut |statement| {
-                if let ast::StmtKind::Return(value) = &statement.kind {
-                    returns_value = Some(value.is_some());
-                }
-            });
-            let may_never_end = block
-                .statements
-                .last()
-                .is_some_and(|last| matches!(last.kind, ast::StmtKind::Throw(_) | ast::StmtKind::While { .. }));
-            (returns_value != Some(true), returns_value.unwrap_or(may_never_end))
-        }
     }
 }

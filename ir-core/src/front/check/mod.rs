@@ -13,8 +13,10 @@ mod declarations;
 mod exceptions;
 mod expressions;
 mod flow;
+mod generics;
 mod implied;
 mod inference;
+mod lambda_overloads;
 mod lambdas;
 mod loops;
 mod method_references;
@@ -27,7 +29,6 @@ mod statements;
 mod switches;
 mod thrown;
 mod variables;
-mod wildcards;
 
 use alloc::format;
 use alloc::rc::Rc;

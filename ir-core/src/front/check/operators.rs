@@ -171,6 +171,17 @@ impl Checker<'_> {
         let variable = self.assignable(target, op.is_none())?;
         if let Some(op) = op {
             let operand = self.value(value)?;
+            // Unlike a primitive, a box takes no narrowing cast.
+            if let (true, Some(own), Some(other)) =
+                (variable.ty.is_reference(), self.program.unboxed(&variable.ty), self.program.unboxed(&operand.ty))
+                && let Some((result, _)) = operand_types(describe(op).2, &Type::Primitive(own), &Type::Primitive(other))
+                && result != own
+            {
+                return invalid(
+                    span,
+                    format!("expected `{}`, found `{}`", self.show(&variable.ty), known::keyword(result)),
+                );
+            }
             return self.update(variable, op, operand, false, span);
         }
         self.check_store_to_wildcard(&variable, value)?;

@@ -94,16 +94,14 @@ impl Checker<'_> {
         for phase in [Phase::Strict, Phase::Boxing, Phase::Spread] {
             let mut applicable = Vec::new();
             for &method in candidates {
-                let is_visible = self.program.can_call(self.scope.class, method);
-                let choice =
-                    self.view(method, receiver, phase == Phase::Spread, arguments.len()).filter(|_| is_visible);
-                applicable.extend(choice.filter(|choice| {
-                    let boxing = phase != Phase::Strict;
-                    arguments
-                        .iter()
-                        .enumerate()
-                        .all(|(position, it)| self.accepts(choice.parameter(position), it, boxing))
-                }));
+                let Some(choice) = self.view(method, receiver, phase == Phase::Spread, arguments.len()) else {
+                    continue;
+                };
+                let boxing = phase != Phase::Strict;
+                let accepts = |(position, argument)| self.accepts(choice.parameter(position), argument, boxing);
+                if arguments.iter().enumerate().all(accepts) && self.program.can_call(self.scope.class, method) {
+                    applicable.push(choice);
+                }
             }
             let best = applicable
                 .iter()

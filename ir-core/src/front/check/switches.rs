@@ -132,6 +132,12 @@ impl Checker<'_> {
             numbered.extend(tests.into_iter().map(|test| (number, test)));
         }
         let binds = self.declared.len() > mark;
+        if binds && self.frame.is_alive && !selection.cases.is_empty() && !self.frame.body.has_failures {
+            self.report(
+                Diagnostic::error(case.span, "the case before this one falls through to its pattern")
+                    .with_help("end it with `break`"),
+            );
+        }
         self.frame.is_alive = true;
         checked.body = self.statements(&case.body);
         if case.arrow && self.frame.is_alive {

@@ -11,7 +11,7 @@ use crate::library;
 use crate::syntax::ast::ImportKind;
 
 /// What `import module java.base` brings, and so what a compact source file sees.
-const BASE_PACKAGES: [&str; 14] = [
+const BASE_PACKAGES: [&str; 15] = [
     "java.util",
     "java.util.function",
     "java.util.stream",
@@ -21,6 +21,7 @@ const BASE_PACKAGES: [&str; 14] = [
     "java.util.regex",
     "java.util.zip",
     "java.time",
+    "java.nio",
     "java.nio.charset",
     "java.nio.file",
     "java.io",

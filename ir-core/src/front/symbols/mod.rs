@@ -350,6 +350,11 @@ pub(crate) struct TypeVariable {
 }
 
 impl TypeVariable {
+    /// Whether it is in the source, and not of the checker's making.
+    pub(crate) fn is_declared(&self) -> bool {
+        self.declared.is_some()
+    }
+
     pub(crate) fn bounded(name: Name, bounds: Rc<[Type]>) -> TypeVariable {
         TypeVariable { name, declared: None, bounds: Lazy::Done(bounds) }
     }

@@ -24,7 +24,8 @@ mod variables;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    CoreOp, FuncId, Function, Kernel, KernelId, Layout, LayoutId, Module, Op, Pointee, Stage, Table, Type,
+    Const, CoreOp, FuncId, Function, GlobalId, Kernel, KernelId, Layout, LayoutId, Module, Op, Pointee, Stage, Table,
+    Type,
 };
 use crate::limits;
 use crate::verify::verify;
@@ -40,17 +41,29 @@ type Lowered<T> = Result<T, Box<Diagnostic>>;
 ///
 /// `java` must not have been [structured](super::structure), since a variable can make a copy where a value does not.
 pub fn kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) {
-    let (gpu, diagnostics) = trusted_kernels(java, chosen);
+    kernels_for_host(java, chosen, &|_| None)
+}
+
+/// The value of a `static final` primitive, if a running program has initialised its class.
+pub(crate) type HostStatics<'a> = &'a dyn Fn(GlobalId) -> Option<Const>;
+
+/// [`kernels`] at a dispatch.
+pub(crate) fn kernels_for_host(java: &Module, chosen: &[KernelId], host: HostStatics) -> (Module, Vec<Diagnostic>) {
+    let (gpu, diagnostics) = translate_all(java, chosen, host);
     // Only now is it known whether the op of a builtin, in IR that was read from text, suits its operands.
     match verify(&gpu) {
         Ok(_) => (gpu, diagnostics),
-        Err(error) => (Lowering::new(java).gpu, [error].into()),
+        Err(error) => (Lowering::new(java, host).gpu, [error].into()),
     }
 }
 
 /// [`kernels`] for a module that comes straight from the front end, and so gives one that needs no verifying.
 pub(crate) fn trusted_kernels(java: &Module, chosen: &[KernelId]) -> (Module, Vec<Diagnostic>) {
-    let mut lowering = Lowering::new(java);
+    translate_all(java, chosen, &|_| None)
+}
+
+fn translate_all(java: &Module, chosen: &[KernelId], host: HostStatics) -> (Module, Vec<Diagnostic>) {
+    let mut lowering = Lowering::new(java, host);
     let (mut good, mut errors) = (Vec::new(), Vec::new());
     for &id in chosen {
         match lowering.kernel(&java.kernels[id]) {
@@ -62,7 +75,7 @@ pub(crate) fn trusted_kernels(java: &Module, chosen: &[KernelId]) -> (Module, Ve
         return lowering.finish();
     }
     // Starting again leaves out the layouts that only the bad kernels needed.
-    let (module, warnings) = trusted_kernels(java, &good);
+    let (module, warnings) = translate_all(java, &good, host);
     errors.extend(warnings);
     (module, errors)
 }
@@ -70,6 +83,7 @@ pub(crate) fn trusted_kernels(java: &Module, chosen: &[KernelId]) -> (Module, Ve
 /// What the translations of all functions share.
 struct Lowering<'m> {
     java: &'m Module,
+    host: HostStatics<'m>,
     gpu: Module,
     sources: Table<FuncId, Option<Rc<source::Source>>>,
     instances: HashMap<instance::Signature, instance::Outcome>,
@@ -92,10 +106,11 @@ struct Lowering<'m> {
 }
 
 impl<'m> Lowering<'m> {
-    fn new(java: &'m Module) -> Self {
+    fn new(java: &'m Module, host: HostStatics<'m>) -> Self {
         let sources = java.sources.iter().filter(|source| !source.is_library).cloned().collect();
         Self {
             java,
+            host,
             gpu: Module { stage: Stage::Gpu, float: java.float, sources, ..Module::default() },
             sources: Table::default(),
             instances: HashMap::new(),

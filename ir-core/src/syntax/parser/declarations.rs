@@ -13,8 +13,7 @@ impl Parser<'_> {
     /// `[Package] {Import} ({Member} | Module)`
     pub(in crate::syntax) fn compilation_unit(&mut self, implicit_name: &Name) -> CompilationUnit {
         let start = self.span();
-        let mut unit =
-            CompilationUnit { file: start.file, package: Vec::new(), imports: Vec::new(), types: Vec::new() };
+        let mut unit = CompilationUnit { package: Vec::new(), imports: Vec::new(), types: Vec::new() };
         let mut members = Vec::new();
         while !self.at(Kind::End) {
             let first = self.position;

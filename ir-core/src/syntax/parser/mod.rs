@@ -18,9 +18,7 @@ use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use hashbrown::HashSet;
-
-use super::ast::{Ident, Name};
+use super::ast::Ident;
 use super::lexer::{Detail, Tokens};
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
@@ -35,7 +33,6 @@ type Parsed<T> = Result<T, Failed>;
 pub(super) struct Parser<'a> {
     tokens: Tokens<'a>,
     position: usize,
-    names: HashSet<Name>,
     diagnostics: Vec<Diagnostic>,
     /// Where the last unexpected token was, so that it is reported once.
     last_error: Option<usize>,
@@ -55,7 +52,6 @@ impl<'a> Parser<'a> {
         let mut diagnostics = Vec::new();
         let tokens = Tokens::new(text, origin, detail, &mut diagnostics);
         Parser {
-            names: HashSet::with_capacity(tokens.list.len().isqrt() * 3),
             tokens,
             position: 0,
             diagnostics,
@@ -136,8 +132,7 @@ impl<'a> Parser<'a> {
 
     /// Takes any token as a name.
     fn take_name(&mut self) -> Ident {
-        let text = self.tokens.text(self.token_at(self.position));
-        let name = self.names.get_or_insert_with(text, |text| text.into()).clone();
+        let name = self.tokens.text(self.token_at(self.position)).into();
         let span = self.span();
         self.skip(1);
         Ident { name, span }

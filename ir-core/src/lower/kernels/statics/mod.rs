@@ -1,6 +1,7 @@
 //! `static final` fields that are not compile-time constants: computed scalars, F16 and vector values, and tables.
 //!
-//! The compiler runs their class's initializer as far as it can, and writes the values into the kernel.
+//! The compiler runs their class's initializer as far as it can, and writes the values into the kernel. At a dispatch,
+//! the host has primitives at hand, however they were computed.
 
 mod changes;
 mod evaluate;
@@ -90,6 +91,10 @@ impl Translator<'_, '_> {
             let help = "make it `final`, or pass its value as an argument";
             return Err(self.refuse_with_help(&format!("read the static field `{name}`, which can change"), help));
         }
+        if let Some(constant) = (self.lowering.host)(global) {
+            let value = self.constant(constant);
+            return Ok(self.operand_of(value));
+        }
         evaluate::initialize(self.lowering, class);
         let value = match self.lowering.statics.globals.get(&global).cloned() {
             Some(Static::Scalar(constant)) if device_type == Some(constant.ty().into()) => self.constant(constant),
@@ -102,9 +107,13 @@ impl Translator<'_, '_> {
             _ if device_type.is_none() && self.is_library_class(class) => return Ok(Operand::erased()),
             _ => {
                 let action = format!("read the static field `{name}`, whose value only the host knows");
-                return Err(
-                    self.refuse_with_help(&action, "pass it as an argument, in a buffer if it is more than a number")
-                );
+                let help = match ty {
+                    Type::Scalar { .. } => {
+                        "pass it as an argument; only `run` and `test` take it from the host, once that has used its class"
+                    }
+                    _ => "pass what the kernel needs of it as numbers, or in a buffer",
+                };
+                return Err(self.refuse_with_help(&action, help));
             }
         };
         Ok(self.operand_of(value))
