@@ -82,6 +82,7 @@ test("layouts and the use of local memory are shown", async ({ playground }) => 
   await playground.choose("Tiled F16 product");
   await playground.tab("Memory").click();
   await expect(playground.panel("Memory")).toContainText("multiply takes 1,024 bytes of local memory");
+  await expect(playground.panel("Memory")).toContainText("of 227 KiB");
   await expect(playground.panel("Memory").getByRole("row").last()).toHaveText(/array\s*f16\[256\]\s*0\s*512/);
 });
 

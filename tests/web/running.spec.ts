@@ -50,6 +50,17 @@ test("tests report their verdicts", async ({ playground }) => {
   await expect(playground.outcome()).toContainText("status 1");
 });
 
+test("a run shows the warnings of its kernels", async ({ playground }) => {
+  const annotated = "$1@optkl.ifacemapper.MappableIface.RO ";
+  await playground.open(
+    "VectorAdd.java",
+    example("VectorAdd.java").replace(/(add\(F32Array a, F32Array b, )/, annotated),
+  );
+  await playground.run();
+  await expect(playground.output().locator(".warning")).toContainText("@RO");
+  await expect(playground.outcome()).toContainText("Finished");
+});
+
 test("a lone kernel runs on generated buffers, with checks", async ({ playground }) => {
   await playground.open(
     "Bare.java",

@@ -12,6 +12,6 @@ import "./styles/editor.css";
 import "./styles/panels.css";
 
 await restoreDraft();
-startCompiling();
+void startCompiling();
 render(<App />, document.body);
 await findDevices();

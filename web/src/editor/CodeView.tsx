@@ -4,8 +4,8 @@ import type { Language } from "@codemirror/language";
 import { unifiedMergeView } from "@codemirror/merge";
 import { EditorView } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
-import type { Mapping } from "milliner";
 import { useLayoutEffect } from "preact/hooks";
+import type { LinePairs } from "../workers/compiler";
 import { common, readOnly, replaceText, scrollToTop, useEditor } from "./common";
 import { ir } from "./languages";
 import { type LineMap, lighting, pointing } from "./linking";
@@ -15,16 +15,20 @@ interface CodeProps {
   label: string;
   language: Language;
   code: string;
-  mappings: Mapping[];
+  /** Missing while the code does not come from the Java on show. */
+  lines: LinePairs | undefined;
 }
 
-export function CodeView({ name, label, language, code, mappings }: CodeProps) {
-  const current = useSignal(mappings);
+export function CodeView({ name, label, language, code, lines }: CodeProps) {
+  const current = useSignal(lines);
   const { element, view } = useEditor(name, (parent, onDestroy) => {
+    const across = (from: keyof LinePairs, to: keyof LinePairs, isWanted: (line: number) => boolean) => {
+      const pairs = current.value;
+      return pairs ? [...pairs[to].filter((_, index) => isWanted(pairs[from][index] ?? 0))] : [];
+    };
     const map: LineMap = {
-      toJava: (first, last) =>
-        current.value.filter(({ line }) => line >= first && line <= last).map(({ source }) => source.line),
-      fromJava: (lines) => current.value.filter(({ source }) => lines.has(source.line)).map(({ line }) => line),
+      toJava: (first, last) => across("code", "java", (line) => line >= first && line <= last),
+      fromJava: (java) => across("java", "code", (line) => java.has(line)),
     };
     const created = new EditorView({
       parent,
@@ -36,8 +40,8 @@ export function CodeView({ name, label, language, code, mappings }: CodeProps) {
   });
   useLayoutEffect(() => {
     if (view.current) replaceText(view.current, code);
-    current.value = mappings;
-  }, [code, mappings]);
+    current.value = lines;
+  }, [code, lines]);
   return <div class="editor" data-editor={name} ref={element} />;
 }
 

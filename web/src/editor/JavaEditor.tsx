@@ -10,7 +10,7 @@ import {
 import { history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { java, javaLanguage } from "@codemirror/lang-java";
 import { indentOnInput, indentUnit, syntaxTree } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
 import type { Location } from "milliner";
@@ -45,14 +45,15 @@ export function JavaEditor() {
         javaLanguage.data.of({ autocomplete: complete }),
         remarkMarks,
         pointing(ownLines),
-        EditorView.updateListener.of(({ docChanged, state }) => {
-          const source = state.doc.toString();
-          if (docChanged && source !== draft.peek().source) change({ source });
-        }),
       ],
+      // The draft changes first, so that the compiler starts before the editor draws.
+      dispatchTransactions(transactions, view) {
+        const source = transactions.findLast(({ docChanged }) => docChanged)?.newDoc.toString();
+        if (source !== undefined && source !== draft.peek().source) change({ source });
+        view.update(transactions);
+      },
     });
-    onDestroy(effect(() => replaceText(view, draft.value.source)));
-    onDestroy(opened.subscribe(() => scrollPastImports(view)));
+    onDestroy(opened.subscribe(() => showOpened(view)));
     onDestroy(effect(() => annotate(view)));
     onDestroy(effect(() => jump(view)));
     onDestroy(lighting(view, ownLines));
@@ -74,10 +75,13 @@ function annotate(view: EditorView) {
     }),
   );
   const effects = stale.value ? [] : showRemarks(view.state, remarks.value.filter(isHere));
-  view.dispatch(setDiagnostics(view.state, marks), { effects });
+  if (effects.length + marks.length + diagnosticCount(view.state) > 0) {
+    view.dispatch(setDiagnostics(view.state, marks), { effects });
+  }
 }
 
-function scrollPastImports(view: EditorView) {
+/** Takes the text of the program that was opened, and scrolls past its imports. */
+function showOpened(view: EditorView) {
   const { source } = draft.peek();
   replaceText(view, source);
   const start = /^(?:\s*(?:import|package) [^;]*;)+\s*\n/.exec(source)?.[0].length ?? 0;

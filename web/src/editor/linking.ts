@@ -1,6 +1,6 @@
 // Ties an editor's lines to the Java lines that they stand for, in both directions.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import { hovered, lit, selected } from "../state/linking";
@@ -61,7 +61,7 @@ export function lighting(view: EditorView, map: LineMap): () => void {
       .map((line) => view.state.doc.line(line).from);
   const stopLighting = effect(() => {
     const lines = Decoration.set(starts(lit.value).map((start) => litLine.range(start)));
-    if (lines.size > 0 || view.state.field(litLines).size > 0) view.dispatch({ effects: setLit.of(lines) });
+    if (!RangeSet.eq([lines], [view.state.field(litLines)])) view.dispatch({ effects: setLit.of(lines) });
   });
   const stopScrolling = effect(() => {
     const pointed = selected.value;

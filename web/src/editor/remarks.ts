@@ -1,6 +1,6 @@
 // The optimiser's remarks, at the ends of the lines that they are about.
 
-import { type EditorState, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import type { Remark } from "milliner";
 
@@ -13,11 +13,14 @@ export const remarkMarks = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-export function showRemarks({ doc }: EditorState, remarks: Remark[]): StateEffect<DecorationSet> {
+/** No effect, if the marks would stay as they are. */
+export function showRemarks(state: EditorState, remarks: Remark[]): StateEffect<DecorationSet>[] {
+  const { doc } = state;
   const marks = [...Map.groupBy(remarks, (remark) => remark.location?.line ?? 0)]
     .filter(([line]) => line >= 1 && line <= doc.lines)
     .map(([line, here]) => Decoration.widget({ widget: new RemarkChip(here), side: 1 }).range(doc.line(line).to));
-  return setRemarks.of(Decoration.set(marks, true));
+  const fresh = Decoration.set(marks, true);
+  return RangeSet.eq([fresh], [state.field(remarkMarks)]) ? [] : [setRemarks.of(fresh)];
 }
 
 class RemarkChip extends WidgetType {

@@ -23,7 +23,8 @@ function KernelSummary({ memory: { kernel, localBytes, localLimit, allocations }
     <section>
       <div class="heading">
         <span>
-          <b>{methodName(kernel)}</b> takes {counted(localBytes, "byte")} of local memory for each group
+          <b>{methodName(kernel)}</b> takes {counted(localBytes, "byte")} of local memory for each group, of{" "}
+          {localLimit >> 10} KiB at most
         </span>
         <meter value={localBytes} max={localLimit} title={`of ${counted(localLimit, "byte")}`} />
       </div>

@@ -1,7 +1,7 @@
 // What the Java becomes: CUDA, OpenCL, each stage of the IR, and each pass.
 
 import { useSignal } from "@preact/signals";
-import type { CompileOptions, CompileResult, Pass } from "milliner";
+import type { CompileOptions, Pass } from "milliner";
 import { Empty, Select, Toggle } from "../components/controls";
 import { Tabs } from "../components/Tabs";
 import { TextActions } from "../components/TextActions";
@@ -9,6 +9,7 @@ import { CodeView, DiffView } from "../editor/CodeView";
 import { deviceC, ir } from "../editor/languages";
 import { kernels, shown, stale } from "../state/compilation";
 import { change, draft } from "../state/draft";
+import type { Result } from "../workers/compiler";
 import { methodName } from "./format";
 
 const VIEWS = [
@@ -90,12 +91,12 @@ function Results() {
   );
 }
 
-function Code({ target, result }: { target: NonNullable<CompileOptions["target"]>; result: CompileResult }) {
+function Code({ target, result }: { target: NonNullable<CompileOptions["target"]>; result: Result }) {
   const { label, extension, language } = TARGETS[target];
-  const mappings = stale.value ? [] : result.sourceMap;
+  const lines = stale.value ? undefined : result.lines;
   return (
     <div class="code">
-      <CodeView name={target} label={`Generated ${label}`} language={language} code={result.code} mappings={mappings} />
+      <CodeView name={target} label={`Generated ${label}`} language={language} code={result.code} lines={lines} />
       <div class="floating tools">
         <TextActions
           what={`the ${label}`}

@@ -35,6 +35,8 @@ const RAMP = [
   [252, 248, 196],
 ] as const;
 
+const SHADES = Array.from({ length: 1024 }, (_, index) => shade(index / 1023));
+
 export function decode({ element, base64 }: BufferContents): Elements {
   const binary = atob(base64);
   const view = new DataView(new ArrayBuffer(binary.length));
@@ -50,25 +52,32 @@ export function decode({ element, base64 }: BufferContents): Elements {
 
 /** Opaque `0xAARRGGBB` ints are colours. Anything else is shaded from its least finite value to its greatest. */
 export function paint(elements: Elements, element: BufferContents["element"], width: number): ImageData {
-  const values = Float64Array.from({ length: elements.length }, (_, index) => elements.number(index));
-  const image = new ImageData(width, Math.ceil(values.length / width));
-  const finite = values.filter(Number.isFinite);
-  const least = finite.reduce((one, other) => Math.min(one, other), Infinity);
-  const span = finite.reduce((one, other) => Math.max(one, other), -Infinity) - least || 1;
-  const isPacked = element === "int" && values.every((value) => value >>> 24 === 0xff);
-  values.forEach((value, index) => {
-    if (!Number.isFinite(value)) return;
-    const colour = isPacked ? [(value >> 16) & 255, (value >> 8) & 255, value & 255] : shade((value - least) / span);
-    image.data.set([...colour, 255], 4 * index);
-  });
+  const image = new ImageData(width, Math.ceil(elements.length / width));
+  const pixels = new DataView(image.data.buffer);
+  let [least, greatest, isPacked] = [Infinity, -Infinity, element === "int"];
+  for (let index = 0; index < elements.length; index++) {
+    const value = elements.number(index);
+    if (!Number.isFinite(value)) continue;
+    least = Math.min(least, value);
+    greatest = Math.max(greatest, value);
+    isPacked &&= value >>> 24 === 0xff;
+  }
+  const scale = (SHADES.length - 1) / (greatest - least || 1);
+  for (let index = 0; index < elements.length; index++) {
+    const value = elements.number(index);
+    const colour = isPacked ? value : SHADES[Math.round((value - least) * scale)];
+    if (colour !== undefined) pixels.setUint32(4 * index, (colour << 8) | 0xff);
+  }
   return image;
 }
 
-function shade(fraction: number): number[] {
+/** As `0xRRGGBB`. */
+function shade(fraction: number): number {
   const position = fraction * (RAMP.length - 1);
   const low = RAMP[Math.floor(position)] ?? RAMP[0];
   const high = RAMP[Math.ceil(position)] ?? low;
-  return ([0, 1, 2] as const).map((channel) => low[channel] + (high[channel] - low[channel]) * (position % 1));
+  const mixed = (channel: 0 | 1 | 2) => Math.round(low[channel] + (high[channel] - low[channel]) * (position % 1));
+  return (mixed(0) << 16) | (mixed(1) << 8) | mixed(2);
 }
 
 /** The fewest digits that read back as the same float. */

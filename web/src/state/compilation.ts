@@ -1,9 +1,9 @@
 // Compiles the draft whenever it changes, and keeps the last good output while the source is broken.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { wrap } from "comlink";
-import type { CompileOptions, CompileResult, Kernel } from "milliner";
-import type { CompilerService } from "../workers/compiler";
+import type { CompileOptions, Kernel } from "milliner";
+import type { CompilerService, Result } from "../workers/compiler";
 import { change, type Draft, draft, opened } from "./draft";
 import { emptyForm, toLaunch } from "./launch";
 import { tell } from "./ui";
@@ -14,13 +14,12 @@ export interface Compiled {
   source: string;
   options: CompileOptions[];
   /** One for each of `options`: two when CUDA and OpenCL stand side by side. */
-  results: CompileResult[];
+  results: Result[];
 }
 
 export const compiler = wrap<CompilerService>(
   new Worker(new URL("../workers/compiler.ts", import.meta.url), { type: "module" }),
 );
-const ready = compiler.init();
 
 /** The newest compilation, good or not. */
 export const latest = signal<Compiled | undefined>(undefined);
@@ -53,29 +52,32 @@ export const currentKernel = computed(
 const requested = computed(() => JSON.stringify(optionsOf(draft.value, currentKernel.value)));
 const source = computed(() => draft.value.source);
 
-export function startCompiling() {
+/** One compilation at a time. Keystrokes that arrive meanwhile share the next. */
+export async function startCompiling() {
   let busy = false;
   let waiting = false;
-  // One compilation at a time. Keystrokes that arrive meanwhile share the next.
   async function catchUp() {
     waiting = true;
     if (busy) return;
     busy = true;
     try {
-      await ready;
       while (waiting) {
         waiting = false;
         await refresh();
       }
-    } catch (error) {
-      tell(`The compiler could not be loaded: ${error}`);
     } finally {
       busy = false;
     }
   }
+  try {
+    await compiler.init();
+  } catch (error) {
+    return tell(`The compiler could not be loaded: ${error}`);
+  }
+  // The request leaves at once, so that the worker compiles while the page draws the keystroke.
   effect(() => {
     void [source.value, requested.value, opened.value];
-    void catchUp();
+    untracked(catchUp);
   });
 }
 
@@ -110,7 +112,7 @@ function isWorse(fresh: Compiled, previous: Compiled): boolean {
   const [result, before] = [fresh.results[0], previous.results[0]];
   if (!result?.diagnostics.some(({ severity }) => severity === "error") || !before?.code) return false;
   if (!result.code) return true;
-  const names = (of: CompileResult) => of.found.filter((kernel) => kernel.signature).map(({ name }) => name);
+  const names = (of: Result) => of.found.filter((kernel) => kernel.signature).map(({ name }) => name);
   const kept = names(before).filter((name) => names(result).includes(name));
   return kept.length > 0 && kept.length < names(before).length;
 }

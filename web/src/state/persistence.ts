@@ -20,7 +20,8 @@ export async function restoreDraft() {
     const current = draft.value;
     // A link that is only looked at leaves the reader's own draft alone.
     if (!first && current !== fromLink) {
-      store(DRAFT_KEY, JSON.stringify(current));
+      // Compiling the change comes first.
+      queueMicrotask(() => store(DRAFT_KEY, JSON.stringify(current)));
       if (location.hash) history.replaceState(null, "", location.pathname);
     }
     first = false;

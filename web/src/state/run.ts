@@ -122,9 +122,13 @@ function record(event: Exclude<RunEvent, { type: "exit" }>) {
     case "output":
       return append(event.stream === "output" ? "output" : "warning", event.text);
     case "error":
-      return append("error", `${event.text}\n`);
+    case "warning":
+      return append(event.type, `${event.text}\n`);
     case "test":
-      return append(VERDICTS[event.verdict], `${event.name} ... ${event.verdict}\n`);
+      return append(
+        VERDICTS[event.verdict],
+        `${event.name} ... ${event.verdict}${event.reason ? `: ${event.reason}` : ""}\n`,
+      );
     case "kernel":
       kernelRuns.value = [...kernelRuns.value, event];
       return;
