@@ -8,21 +8,21 @@ pub const LENGTH: u32 = 4;
 pub const HEADER: u32 = 8;
 
 /// In a buffer, and in a reference to a part of one: the buffer.
-pub const MAPPED_BUFFER: u32 = 8;
+pub(super) const MAPPED_BUFFER: u32 = 8;
 /// And where the part starts in the buffer's storage.
-pub const MAPPED_OFFSET: u32 = 16;
-pub const MAPPED_BYTES: u32 = 24;
+pub(super) const MAPPED_OFFSET: u32 = 16;
+pub(super) const MAPPED_BYTES: u32 = 24;
 
 /// A buffer goes on with `long`s: the executor's number for it,
-pub const BUFFER_NUMBER: u32 = 24;
+pub(super) const BUFFER_NUMBER: u32 = 24;
 /// the address of its storage,
 pub const BUFFER_STORAGE: u32 = 32;
 /// the address of the [`Page`](crate::exec::Page) of each page of that,
 pub const BUFFER_PAGES: u32 = 40;
 /// the size of the storage,
-pub const BUFFER_END: u32 = 48;
+pub(super) const BUFFER_END: u32 = 48;
 /// and two for each member: its offset, then its length, or its value if it is a size.
-pub const BUFFER_MEMBERS: u32 = 56;
+pub(super) const BUFFER_MEMBERS: u32 = 56;
 
 /// From the heap's origin: where the next object goes. Memory from there on is zero,
 pub const CURSOR: u64 = 8;
