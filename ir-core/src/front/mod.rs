@@ -42,6 +42,8 @@ pub struct Program {
     user_classes: Vec<ClassId>,
     /// The kernel of each dispatch lambda that has been checked.
     dispatches: HashMap<Span, (MethodId, KernelKind)>,
+    /// Each file that reads a field, with the other user file that declares it. A constant leaves no other trace.
+    field_uses: HashSet<(FileId, FileId)>,
     /// How deep the stack is in things that other things have asked for.
     dependency_depth: u32,
 }
@@ -64,6 +66,7 @@ impl Program {
             schemas: schema::Schemas::default(),
             user_classes: Vec::new(),
             dispatches: HashMap::new(),
+            field_uses: HashSet::new(),
             dependency_depth: 0,
         };
         files.into_iter().for_each(|file| program.enter_file(file));

@@ -89,3 +89,14 @@ fn a_broken_file_is_an_error_where_it_is_used_or_may_hide_something() {
     folder.run("run . --main U").fails(1).says(["U.java:1:", "no class `U`"]);
     folder.run("test .").fails(1).says(["U.java:1:"]);
 }
+
+#[test]
+fn a_broken_file_is_needed_even_for_a_constant() {
+    let folder = Folder::new()
+        .with("A.java", squares("A").replace("* GIX()", "* B.N"))
+        .with("B.java", "class B { static final int N = C.N; }")
+        .with("C.java", "class C { static final int N = 1 2; }");
+    for line in ["run A.java", "launch . --global 8 --arg values=zeros:8"] {
+        folder.run(&format!("{line} --device cpu")).fails(1).says(["error", "C.java:1:"]);
+    }
+}

@@ -177,7 +177,13 @@ impl<'p> ModuleBuilder<'p> {
             name: source.name.clone(),
             is_library: source.bundled,
         };
-        let used: HashSet<_> = self.module.functions.values().map(|function| function.span.file).collect();
+        let mut used: HashSet<_> = self.module.functions.values().map(|function| function.span.file).collect();
+        let mut known = 0;
+        while core::mem::replace(&mut known, used.len()) < used.len() {
+            for (user, home) in &self.program.field_uses {
+                used.extend(used.contains(user).then_some(*home));
+            }
+        }
         self.module.sources = self.program.sources.iter().filter(|(file, _)| used.contains(file)).map(name).collect();
         self.module.layouts = self.program.schemas.layouts.clone();
         self.module

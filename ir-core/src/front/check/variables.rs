@@ -207,6 +207,10 @@ impl Checker<'_> {
         if !self.program.can_access(self.scope.class, class, access) {
             return invalid(span, format!("the field `{name}` of `{}` is {access}", self.program[class].name));
         }
+        let home = self.program[id].span.file;
+        if home != span.file && !self.program.sources.is_bundled(home) {
+            self.program.field_uses.insert((span.file, home));
+        }
         let declared = self.program.field_type(id);
         let Some(object) = object else {
             let constant = self.program.field_constant(id);
