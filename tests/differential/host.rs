@@ -8,7 +8,7 @@ use ir_core::optimize::{self, Level};
 use ir_core::source::Sources;
 
 /// Far more steps than any generated kernel takes.
-const FUEL: u64 = 200_000_000;
+const FUEL: u64 = 4_000_000_000;
 
 pub(crate) const LITERAL: optimize::Options =
     optimize::Options { level: Level::Literal, checked: true, float: FloatMode::Exact, plan: 0 };

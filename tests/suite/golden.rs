@@ -105,6 +105,27 @@ fn code_for_hopper_hides_negation_from_ptxas() {
 }
 
 #[test]
+fn a_binary_search_is_checked_only_if_it_can_pass_the_end() {
+    let is_checked = |test: &str| {
+        let java = format!(
+            "@Reflect static void find(S32Array sorted, S32Array found) {{
+                 int low = 0, high = sorted.length();
+                 while ({test}) {{
+                     int middle = (low + high) >>> 1;
+                     if (sorted.array(middle) < GIX()) low = middle + 1; else high = middle;
+                 }}
+                 found.array(GIX(), low);
+             }}"
+        );
+        let file = tempfile::Builder::new().suffix(".java").tempfile().unwrap();
+        fs::write(&file, java).unwrap();
+        let launch = ["--global", "64", "--arg", "sorted=zeros:1000", "found=zeros:64"];
+        succeed(milliner(["emit"]).arg(file.path()).args(launch)).contains("report_fault")
+    };
+    assert!(!is_checked("low < high") && is_checked("low <= high"));
+}
+
+#[test]
 fn the_manifest_takes_access_from_the_code() {
     let output = compile(
         "@Reflect static void put(S32Array to, int value) { to.array(GIX(), value); }

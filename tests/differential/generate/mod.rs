@@ -1,6 +1,7 @@
 //! Makes a well-typed kernel from a seed. It ends, has no race, and has no fault but one that is planted.
 
 mod affine;
+mod cursors;
 mod expressions;
 mod groups;
 mod nests;
@@ -24,6 +25,7 @@ type Shape = (&'static str, usize, fn(&mut Generator));
 const SHAPES: &[Shape] = &[
     ("free", 8, Generator::free_form),
     ("operators", 1, Generator::operators),
+    ("cursors", 3, Generator::cursors),
     ("phases", 3, Generator::phases),
     ("affine", 8, Generator::affine),
     ("sweeps", 3, Generator::sweeps),

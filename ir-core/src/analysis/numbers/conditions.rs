@@ -106,6 +106,20 @@ impl Numbers<'_> {
         self.assume_nested(test, holds, 0);
     }
 
+    /// Also bounds each side of a comparison by the other: from `low < high` and `high <= 9`, `low <= 8`.
+    pub(super) fn assume_with_bounds(&mut self, test: Value) {
+        let first = self.assumptions.len();
+        self.assume(test, true);
+        for at in first..self.assumptions.len() {
+            let Assumption { ref terms, range } = self.assumptions[at];
+            let [one, other] = terms[..] else { continue };
+            for ((atom, factor), (rest, rest_factor)) in [(one, other), (other, one)] {
+                let range = range.plus(self.range(rest).scaled(-rest_factor)).divided_exactly(factor);
+                self.assumptions.push(Assumption { terms: Affine::atom(atom).terms, range });
+            }
+        }
+    }
+
     fn assume_nested(&mut self, test: Value, holds: bool, depth: u32) {
         match self.get(test).and_then(|known| known.condition).filter(|_| depth < MAX_CONDITION_DEPTH) {
             Some(Condition::Compare(op, lhs, rhs)) => {

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod conditions;
+mod variables;
 
 use super::{Affine, Interval};
 use crate::ir::{

@@ -3,10 +3,10 @@
 //!
 //! It moves nothing, so it suits the line-for-line translation too, and it follows calls.
 
-use crate::analysis::{Dependence, IdRanges, Ids, Interval, Numbers, Reference};
+use crate::analysis::{Dependence, IdRanges, Ids, Interval, Numbers, Reference, is_check};
 use crate::ir::{
-    Argument, BinaryOp, CoreOp, FuncId, Function, GpuOp, JavaOp, KernelId, Module, Op, Pointee, Region, Space, Table,
-    Type, Value,
+    Argument, BinaryOp, CoreOp, FuncId, Function, GpuOp, Inst, JavaOp, KernelId, Module, Op, Pointee, Region, Space,
+    Table, Type, Value,
 };
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -44,7 +44,7 @@ pub(crate) fn prove(module: &mut Module, trust_subscripts: bool) {
             }
         }
         let mut needless = HashMap::new();
-        numbers.survey(function, function.nested(), &mut |numbers, inst| match inst.op {
+        let mut visit = |numbers: &Numbers, inst: &Inst| match inst.op {
             Op::Gpu(GpuOp::Check { value, check, .. }) if numbers.passes(value, check) => {
                 needless.extend(inst.result.zip(Some(value)))
             }
@@ -56,7 +56,12 @@ pub(crate) fn prove(module: &mut Module, trust_subscripts: bool) {
                 );
             }
             _ => {}
-        });
+        };
+        if function.vars.values().any(|slot| slot.ty.is_integer()) && function.nested().any(&mut is_check) {
+            numbers.survey_with_variables(function, &mut visit);
+        } else {
+            numbers.survey(function, function.nested(), &mut visit);
+        }
         let is_kernel = module.kernels.values().any(|kernel| kernel.function == id);
         let function = &mut module.functions[id];
         if is_kernel {
