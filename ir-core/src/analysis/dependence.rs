@@ -38,6 +38,10 @@ impl Ids {
         Self::dimension(3 + axis as usize)
     }
 
+    pub(crate) fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
     pub(crate) fn meets(self, other: Self) -> bool {
         self & other != Self::NONE
     }

@@ -51,16 +51,28 @@ impl Jam<'_> {
     /// `items` are all the combinations of some ids, and agree in the others.
     fn region(&mut self, region: &Region, items: &[Item]) -> Region {
         let mut insts = Vec::new();
-        for inst in &region.insts {
-            let ids = self.dependence.inst(inst);
+        let mut rest = &region.insts[..];
+        while let Some(first) = rest.first() {
+            let ids = self.dependence.inst(first);
+            let together = rest.split_off(..if self.starts_with_guard(rest) { 2 } else { 1 }).unwrap_or_default();
             let leads = |item: &&Item| (0..6).all(|at| ids.meets(Ids::dimension(at)) || item[at] == items[0][at]);
             for &item in items.iter().filter(leads) {
-                insts.extend(self.inst(inst, item, &|| {
-                    items.iter().copied().filter(|&other| seen_by(ids, other) == seen_by(ids, item)).collect()
-                }));
+                let sharers =
+                    || items.iter().copied().filter(|&other| seen_by(ids, other) == seen_by(ids, item)).collect();
+                insts.extend(together.iter().filter_map(|inst| self.inst(inst, item, &sharers)));
             }
         }
         Region { insts, result: region.result.map(|result| self.value(result, items[0])) }
+    }
+
+    /// Whether `insts` start with the `&&` and the `if` of `if (near && a[i] > a[j]) swap(i, j)`. Were another work-item's
+    /// stores to come between the two, what the test has loaded would be loaded again.
+    fn starts_with_guard(&self, insts: &[Inst]) -> bool {
+        let [guard, guarded, ..] = insts else { return false };
+        let ids = self.dependence.inst(guard);
+        matches!((&guard.op, &guarded.op), (Op::Core(CoreOp::If { .. }), Op::Core(CoreOp::If { test, .. })) if guard.result == Some(*test))
+            && ids.meets(Ids::RACY)
+            && ids == self.dependence.inst(guarded)
     }
 
     /// `inst` for `item` and the `sharers` that agree with it.

@@ -3,7 +3,7 @@
 use crate::analysis::{
     Address, Dependence, Effect, Ids, Numbers, Reference, defined_in, effect, is_barrier, is_check, is_loop,
 };
-use crate::ir::{Axis, CoreOp, Function, GpuOp, Inst, Layout, LayoutId, Op, Region, Space, Table, Type, Value};
+use crate::ir::{Axis, CoreOp, Function, GpuOp, Inst, JavaOp, Layout, LayoutId, Op, Region, Space, Table, Type, Value};
 use crate::optimize::counted::Counted;
 use crate::optimize::scalar::Setting;
 use crate::span::Span;
@@ -61,6 +61,8 @@ pub(super) struct Access {
     pub(super) strides: [Option<i64>; 3],
     /// The bytes from an aligned address to the root.
     pub(super) lead: i64,
+    /// Whether its place is computed in real numbers from the ids of several axes, as in the rotation of a picture.
+    pub(super) is_warped: bool,
     pub(super) place: Place,
     /// The position in the kernel's body of the statement that holds it.
     pub(super) statement: usize,
@@ -106,6 +108,7 @@ impl<'m> Survey<'m> {
             statement: 0,
             phase: 0,
             loaded: HashMap::new(),
+            sources: function.values.side(Source::Ids),
         };
         surveyor.region(
             function.nested(),
@@ -204,6 +207,17 @@ struct Surveyor<'a, 'm> {
     phase: u32,
     /// The phase of each load that has not been counted as held.
     loaded: HashMap<Value, u32>,
+    sources: Table<Value, Source>,
+}
+
+/// What makes a value differ between work-items. A later kind hides an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Ids,
+    /// A real number that follows from the ids of several axes, made an integer.
+    Coordinate,
+    /// Memory, or a variable.
+    Data,
 }
 
 struct Context {
@@ -223,6 +237,9 @@ impl Surveyor<'_, '_> {
             let ids = self.survey.dependence.inst(inst);
             self.count(inst, ids, context);
             self.count_held(inst);
+            if let Some(result) = inst.result.filter(|_| ids.meets(Ids::LOCAL)) {
+                self.sources[result] = self.source(inst, ids);
+            }
             let regions = inst.op.regions();
             if regions.is_empty() {
                 continue;
@@ -248,6 +265,20 @@ impl Surveyor<'_, '_> {
             regions.into_iter().for_each(|region| self.region(region, &inner));
             self.indices.truncate(depth);
         }
+    }
+
+    fn source(&self, inst: &Inst, ids: Ids) -> Source {
+        let is_integer = |value| self.function.type_of(value).is_integer();
+        let own = match inst.op {
+            Op::Gpu(GpuOp::Load { .. }) | Op::Core(CoreOp::Read { .. }) => Source::Data,
+            Op::Java(JavaOp::Convert { value })
+                if !is_integer(value) && inst.result.is_some_and(is_integer) && (ids & Ids::LOCAL).count() > 1 =>
+            {
+                Source::Coordinate
+            }
+            _ => Source::Ids,
+        };
+        inst.op.operands().into_iter().map(|operand| self.sources[operand]).fold(own, Source::max)
     }
 
     fn count(&mut self, inst: &Inst, ids: Ids, context: &Context) {
@@ -346,6 +377,8 @@ impl Surveyor<'_, '_> {
             (Place::Top, Some(_)) => Place::Top,
             _ => Place::Elsewhere,
         };
+        let mut atoms = bytes.iter().flat_map(|bytes| &bytes.terms).map(|term| term.0);
+        let is_warped = atoms.any(|atom| self.sources[atom] == Source::Coordinate);
         let lead = reference.root().map_or(0, |root| self.survey.numbers.lead(self.function, root));
         let size = reference.ty.bytes().max(1).into();
         Access {
@@ -357,6 +390,7 @@ impl Surveyor<'_, '_> {
             control: context.control,
             strides,
             lead,
+            is_warped,
             place,
             statement: self.statement,
             loops: self.indices.iter().flatten().copied().collect(),

@@ -5,6 +5,7 @@ mod dead;
 mod exits;
 mod hoist;
 mod inline;
+mod length;
 mod loop_checks;
 mod narrow;
 mod prove;

@@ -1,26 +1,20 @@
 //! Unrolls short loops completely, which makes their indices constants.
 
-use super::simplify::evaluate;
-use crate::analysis::{Numbers, Reference, declared_label, escapes, is_loop};
-use crate::ir::{Builder, Const, CoreOp, Function, GpuOp, Inst, Label, Op, Region, Renaming, Space, Type, Value, Var};
+use super::length::{Length, simulate};
+use crate::analysis::{Numbers, Reference, declared_label, is_loop};
+use crate::ir::{Builder, CoreOp, Function, GpuOp, Inst, Label, Op, Region, Renaming, Space, Type};
 use crate::limits::MAX_UNROLLED_SIZE;
 use crate::optimize::counted::Counted;
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
 use alloc::format;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
 
-/// The most iterations, and the most ops that they may come to.
-struct Budget {
-    trips: i64,
-    size: usize,
-}
-
-const USUAL: Budget = Budget { trips: 32, size: 1536 };
+/// The longest loop that is unrolled.
+const USUAL: Length = Length { trips: 32, size: 1536 };
 
 /// Constant indices let a private array live in registers, which is worth more code.
-const WITH_PRIVATE_ARRAY: Budget = Budget { trips: 128, size: 4096 };
+const WITH_PRIVATE_ARRAY: Length = Length { trips: 128, size: 4096 };
 
 /// A shorter row is a few wide accesses.
 const MIN_ROW: i64 = 8;
@@ -70,19 +64,26 @@ fn unroll_where(unit: &mut Unit, numbers: &Numbers, is_chosen: &dyn Fn(Label) ->
     let mut room = MAX_UNROLLED_SIZE.saturating_sub(unit.function.nested().size());
     let mut changed = false;
     rewrite(unit.function, &mut |builder, inst| {
-        let trips = match inst.op {
+        let length = match inst.op {
             _ if !declared_label(&inst.op).is_some_and(is_chosen) => None,
-            Op::Core(CoreOp::For { .. }) => Counted::of(&inst, numbers).map(|(counted, _)| counted.trips),
-            Op::Core(CoreOp::While { .. }) => simulated_trips(builder, &inst, numbers),
+            Op::Core(CoreOp::For { ref body, .. }) if !body.any(&mut is_loop) => Counted::of(&inst, numbers)
+                .map(|(Counted { trips, .. }, _)| Length { trips, size: body.size().saturating_mul(trips as usize) }),
+            Op::Core(CoreOp::For { ref body, .. })
+                if Counted::of(&inst, numbers).is_some_and(|(counted, _)| counted.trips <= 1) =>
+            {
+                numbers.constant_trips(&inst.op).map(|trips| Length { trips, size: body.size() })
+            }
+            // A nest is unrolled only if all of it can be. Its inner loops follow in the next round.
+            _ if has_constant_inner_loop(&inst, numbers) => None,
+            Op::Core(CoreOp::For { .. }) => Counted::of(&inst, numbers).and_then(|_| simulate(builder, &inst, numbers)),
+            Op::Core(CoreOp::While { .. }) => simulate(builder, &inst, numbers),
             _ => None,
         };
-        let Some(trips) = trips else { return builder.insts.push(inst) };
-        let size = inst.op.regions().into_iter().map(Region::size).sum::<usize>().saturating_mul(trips as usize);
-        let fits =
-            budget(builder.function, &inst, trips).is_some_and(|budget| trips <= budget.trips && size <= budget.size);
-        if !fits || size > room {
-            return builder.insts.push(inst);
-        }
+        let budget = length.map(|_| budget(builder.function, &inst));
+        let fits = |length: &Length| {
+            budget.is_some_and(|most| length.trips <= most.trips && length.size <= most.size.min(room))
+        };
+        let Some(Length { trips, size }) = length.filter(fits) else { return builder.insts.push(inst) };
         (room, changed) = (room - size, true);
         unit.remarks.applied(inst.loc.span, format!("unrolled all {trips} iterations"));
         expand(builder, &inst, trips, numbers);
@@ -90,15 +91,15 @@ fn unroll_where(unit: &mut Unit, numbers: &Numbers, is_chosen: &dyn Fn(Label) ->
     changed
 }
 
-fn budget(function: &Function, inst: &Inst, trips: i64) -> Option<Budget> {
+/// Such a loop has had its turn, and was kept.
+fn has_constant_inner_loop(inst: &Inst, numbers: &Numbers) -> bool {
+    inst.op.regions().iter().any(|region| region.any(&mut |inner| numbers.constant_trips(&inner.op).is_some()))
+}
+
+fn budget(function: &Function, inst: &Inst) -> Length {
     let is_private = |base| matches!(function.type_of(base), Type::Ptr { space: Space::Private, .. });
-    let regions = inst.op.regions();
-    // A private array that is indexed in a loop which stays cannot leave memory anyway.
-    if trips > 1 && regions.iter().any(|region| region.any(&mut is_loop)) {
-        return None;
-    }
     let uses_private = inst.any(&mut |inner| matches!(inner.op, Op::Gpu(GpuOp::Load { base, .. } | GpuOp::Store { base, .. }) if is_private(base)));
-    Some(if uses_private { WITH_PRIVATE_ARRAY } else { USUAL })
+    if uses_private { WITH_PRIVATE_ARRAY } else { USUAL }
 }
 
 fn expand(builder: &mut Builder, inst: &Inst, trips: i64, numbers: &Numbers) {
@@ -112,62 +113,6 @@ fn expand(builder: &mut Builder, inst: &Inst, trips: i64, numbers: &Numbers) {
         for region in (!body_first).then_some(test).into_iter().chain(rounds) {
             let mut copy = Renaming::default().copy_region(region, None, builder.function);
             builder.insts.append(&mut copy.insts);
-        }
-    }
-}
-
-/// The length of a loop such as `for (s = 128; s > 0; s /= 2)`, found by running it on what is constant.
-fn simulated_trips(builder: &Builder, inst: &Inst, numbers: &Numbers) -> Option<i64> {
-    const LOOK_BACK: usize = 256;
-    let Op::Core(CoreOp::While { body_first, test, body, update, .. }) = &inst.op else { return None };
-    if [test, body, update].into_iter().any(escapes) {
-        return None;
-    }
-    let mut run = Simulation { function: builder.function, numbers, values: HashMap::new(), vars: HashMap::new() };
-    run.execute(&builder.insts[builder.insts.len().saturating_sub(LOOK_BACK)..]);
-    for trips in 0..=USUAL.trips {
-        if trips > 0 || !body_first {
-            run.execute(&test.insts);
-            if run.constant(test.result?)? == false.into() {
-                return Some(trips);
-            }
-        }
-        run.execute(&body.insts);
-        run.execute(&update.insts);
-    }
-    None
-}
-
-struct Simulation<'a> {
-    function: &'a Function,
-    numbers: &'a Numbers<'a>,
-    values: HashMap<Value, Option<Const>>,
-    vars: HashMap<Var, Option<Const>>,
-}
-
-impl Simulation<'_> {
-    fn constant(&self, value: Value) -> Option<Const> {
-        self.numbers.constant(value).or_else(|| *self.values.get(&value)?)
-    }
-
-    fn execute(&mut self, insts: &[Inst]) {
-        for inst in insts {
-            let outcome = match inst.op {
-                Op::Core(CoreOp::Read { var }) => self.vars.get(&var).copied().flatten(),
-                Op::Core(CoreOp::Declare { var, init: Some(value) } | CoreOp::Write { var, value }) => {
-                    self.vars.insert(var, self.constant(value));
-                    continue;
-                }
-                ref op => inst
-                    .result
-                    .and_then(|result| evaluate(op, self.function.type_of(result), &|value| self.constant(value))),
-            };
-            inst.walk(&mut |inner| {
-                if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
-                    self.vars.remove(&var);
-                }
-            });
-            self.values.extend(inst.result.map(|result| (result, outcome)));
         }
     }
 }

@@ -60,3 +60,10 @@
     if (GIX() < 2) System.out.println(GIX());
     out.array(GIX(), 1);
 }
+
+//! shear global=256,64 in=random:16384 out=zeros:16384
+//+ map: blocks of 8 by
+@Reflect static void shear(F32Array in, F32Array out) {
+    int column = (int) (GIX() * 0.5f + GIY() * 0.25f), row = (int) (GIY() * 0.5f + GIX() * 0.1f);
+    out.array(GIY() * 256 + GIX(), in.array(row * 256 + column));
+}

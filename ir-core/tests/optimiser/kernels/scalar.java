@@ -101,3 +101,31 @@
     }
     out.array(GIX(), sum);
 }
+
+//! sortFive global=40 a=random:200
+//+ unroll: all 4 iterations
+//+ registers: kept in 5 registers
+@Reflect static void sortFive(F32Array a) {
+    float[] held = new float[5];
+    for (int i = 0; i < 5; i++) held[i] = a.array(5 * GIX() + i);
+    for (int i = 0; i < 4; i++) {
+        for (int j = i + 1; j < 5; j++) {
+            float least = Math.min(held[i], held[j]);
+            held[j] = Math.max(held[i], held[j]);
+            held[i] = least;
+        }
+    }
+    for (int i = 0; i < 5; i++) a.array(5 * GIX() + i, held[i]);
+}
+
+//! network global=64 a=random:64 top=16
+//+ unroll: all 4 iterations
+//! network global=64 a=random:64 top=1073741823
+//- unroll:
+@Reflect static void network(S32Array a, int top) {
+    int v = a.array(GIX());
+    for (int k = 2; k <= top; k *= 2) {
+        for (int j = k / 2; j > 0; j /= 2) v = v * 3 + (v >>> j) + k;
+    }
+    a.array(GIX(), v);
+}

@@ -30,16 +30,21 @@ impl Planner<'_> {
             access.is_contiguous_along(across) && access.strides[along].is_some_and(|stride| stride.abs() >= LINE)
         });
         let diverges = self.survey.loops.meets(Ids::LOCAL);
+        // Such loads lie close together only for a compact patch of work-items.
+        let is_warped = self.loads().any(|load| load.is_warped && self.survey.matters(load));
         let mut deals = [Deal::SINGLE; 3];
         if !diverges && self.variation != Variation::OneItem {
             deals = self.items_in_a_thread(order, is_crossed);
+            if is_warped && self.variation != Variation::Unstaged {
+                deals[along] = Deal::new(1, deals[along].items(), 1);
+            }
         }
         let slots = core::array::from_fn::<u32, 3, _>(|axis| (self.extents[axis] / deals[axis].items()).max(1));
         let mut room = self.block_size(deals);
         let widest = match () {
             () if slots[across] < room / WARP_SIZE => (room / slots[across]).next_multiple_of(WARP_SIZE),
             // A squarer warp serves accesses that run across it, and its work-items take more alike paths.
-            () if is_crossed || diverges => 8,
+            () if is_crossed || diverges || is_warped => 8,
             () if slots[along] <= 4 * WARP_SIZE && !slots[along].is_multiple_of(WARP_SIZE) => slots[along],
             // Rows that start anywhere split a sector at each end of a tile, so tiles are best wide.
             () if deals[along].run == 1 && slots[along] >= 8 * room => room,
