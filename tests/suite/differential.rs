@@ -52,8 +52,8 @@ fn agreeing(arguments: &[&str], what: &str) -> u32 {
 fn generated_kernels_agree_after_each_pass() {
     let any = tally(&["--count", "200", "--work", "10"]);
     assert_eq!(count(&any, "agree after each pass"), 200);
-    let large =
-        ["scan", "product", "transpose"].map(|shape| tally(&["--count", "10", "--work", "12", "--shape", shape]));
+    let large = ["scan", "product", "transpose", "tree"]
+        .map(|shape| tally(&["--count", "10", "--work", "12", "--shape", shape]));
     let all = any + &large.concat();
     let missed: Vec<_> = TRANSFORMATIONS.iter().filter(|words| count(&all, words) == 0).collect();
     assert!(missed.is_empty(), "no generated kernel reaches {missed:?}\n{all}");
