@@ -81,19 +81,24 @@ impl<'a> Trial<'a> {
             plan: if random.bool() { 0 } else { random.u8(..optimize::PLANS) },
             ..host::LITERAL
         };
+        // Only a known launch is regrouped.
+        let fits = self.launch.range.geometry(KernelKind::Items, false).group_size() <= limits.max_group_size.into();
+        let (poses, compute_units) = (random.u32(..12) > 0, if random.u32(..4) > 0 { 1 } else { 3 });
+        let facts = [Facts::Aliasing, Facts::None].get(random.usize(..14)).filter(|_| fits);
+        // General code cannot work round a device's faults: its rounding of quotients, or PoCL's barriers.
+        let needs_care =
+            limits.divides_in_double || !limits.is_gpu && self.launch.module.kernels[KernelId(0)].has_barrier;
+        let facts = match facts {
+            Some(Facts::None) if needs_care => Facts::Aliasing,
+            _ => facts.copied().unwrap_or(Facts::All),
+        };
         let limits = DeviceLimits {
             // Only code for a CPU avoids the conditional barriers that PoCL miscompiles.
-            is_gpu: random.u32(..12) > 0 && (limits.is_gpu || self.case.shape != "phases"),
-            compute_units: if random.u32(..4) > 0 { 1 } else { 3 },
+            is_gpu: poses && (limits.is_gpu || self.case.shape != "phases" && facts == Facts::All),
+            compute_units,
             local_memory: limits.local_memory.min(DeviceLimits::CUDA_GPU.local_memory),
             ..limits
         };
-        // Only a known launch is regrouped.
-        let fits = self.launch.range.geometry(KernelKind::Items, false).group_size() <= limits.max_group_size.into();
-        let facts = [Facts::Aliasing, Facts::None].get(random.usize(..14)).filter(|_| fits);
-        // General code leaves the rounding of quotients to the device.
-        let facts =
-            facts.copied().filter(|&facts| facts != Facts::None || !limits.divides_in_double).unwrap_or(Facts::All);
         Build { options, limits, facts }
     }
 

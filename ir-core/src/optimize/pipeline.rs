@@ -52,10 +52,15 @@ impl<'a> Pipeline<'a> {
         Ok(self.remarks)
     }
 
-    /// A real device needs this at every level. `emit` refuses a kernel that is too large for it.
+    /// A real device needs this at every level, and `emit` refuses a kernel that is too large for it. OpenCL on a CPU
+    /// needs its barriers in the kernel even without checks.
     fn inline_reporting_calls(&mut self) {
         let (module, calls) = (&*self.module, Calls::of(self.module));
-        let needy = module.kernels.iter().filter(|(_, kernel)| calls.needs_inlining(module, kernel.function));
+        let calls_barriers = calls.called.iter().any(|&callee| calls.effects[callee].barriers);
+        let needy = module.kernels.iter().filter(|(_, kernel)| {
+            let is_for_cpu = kernel.facts.as_ref().is_some_and(|facts| !facts.device.is_gpu);
+            is_for_cpu && calls_barriers || calls.needs_inlining(module, kernel.function)
+        });
         for kernel in needy.map(|(id, _)| id).collect::<Vec<_>>() {
             self.on_module("inline", |module| scalar::inline(module, module.kernels[kernel].function));
         }

@@ -46,10 +46,14 @@ pub(crate) fn may_miss_its_barriers(body: &Region) -> bool {
     body.any(&mut is_barrier) && !first.is_some_and(is_barrier)
 }
 
-/// Whether more than the counts of loops decides which barriers a group reaches.
+/// Whether more than the counts of counted loops decides which barriers a group reaches.
 pub(crate) fn has_conditional_barriers(body: &Region) -> bool {
     let mut jumps = |inst: &Inst| matches!(inst.op, Op::Core(CoreOp::Break { .. } | CoreOp::Continue { .. }));
-    body.any(&mut |inst| !is_barrier(inst) && inst.any(&mut is_barrier) && (!is_loop(inst) || inst.any(&mut jumps)))
+    body.any(&mut |inst| {
+        !is_barrier(inst)
+            && inst.any(&mut is_barrier)
+            && (!matches!(inst.op, Op::Core(CoreOp::For { .. })) || inst.any(&mut jumps))
+    })
 }
 
 /// Whether a barrier can follow a check. `has_checked` says that one came before the region, in the order of the text.
