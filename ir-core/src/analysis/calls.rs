@@ -1,7 +1,7 @@
 //! Which functions the kernels call, in an order that C accepts, and what each does together with its callees.
 
 use super::{access, is_barrier};
-use crate::ir::{CoreOp, FuncId, GpuOp, Inst, Module, Op, Table, Value};
+use crate::ir::{FuncId, GpuOp, Inst, Module, Op, Table, Value};
 use alloc::vec::Vec;
 use hashbrown::HashSet;
 
@@ -35,7 +35,7 @@ impl Calls {
                 stack.push((id, true));
                 let first = stack.len();
                 module.functions[id].walk(&mut |inst| {
-                    if let Some(callee) = callee(inst) {
+                    if let Some(callee) = inst.callee() {
                         is_called[callee] = true;
                         stack.push((callee, false));
                     }
@@ -53,14 +53,14 @@ impl Calls {
         let takes_part = |callee: FuncId| self.effects[callee].reports || self.effects[callee].barriers;
         let body = module.functions[kernel].region();
         self.effects[kernel].reports
-            && body.is_some_and(|body| body.any(&mut |inst| callee(inst).is_some_and(takes_part)))
+            && body.is_some_and(|body| body.any(&mut |inst| inst.callee().is_some_and(takes_part)))
     }
 
     fn effects_of(&self, module: &Module, id: FuncId) -> Effects {
         let mut effects = Effects::default();
         let mut tickets = HashSet::<Value>::new();
         module.functions[id].walk(&mut |inst| {
-            let inner = callee(inst).map(|callee| self.effects[callee]).unwrap_or_default();
+            let inner = inst.callee().map(|callee| self.effects[callee]).unwrap_or_default();
             effects.barriers |= inner.barriers || is_barrier(inst);
             effects.reports |= inner.reports || reports(inst);
             effects.tickets |= inner.tickets;
@@ -79,8 +79,4 @@ impl Calls {
 
 fn reports(inst: &Inst) -> bool {
     matches!(inst.op, Op::Gpu(GpuOp::Check { .. } | GpuOp::Print { .. } | GpuOp::Barrier { checked: true }))
-}
-
-fn callee(inst: &Inst) -> Option<FuncId> {
-    if let Op::Core(CoreOp::Call { callee, .. }) = inst.op { Some(callee) } else { None }
 }

@@ -1,7 +1,6 @@
 //! What a kernel keeps in local and private memory.
 
-use super::subset::reachable;
-use crate::ir::{Extent, FuncId, GpuOp, KernelId, Module, Op, Pointee, Space, Type};
+use crate::ir::{Extent, FuncId, KernelId, Module, Pointee, Space};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use serde::Serialize;
@@ -77,22 +76,18 @@ fn local_bytes(allocations: &[Allocation]) -> u64 {
 /// The allocations of `entry` and of all that it calls.
 fn allocations(module: &Module, entry: FuncId) -> Vec<Allocation> {
     let mut found = Vec::new();
-    for id in reachable(module, [entry].into()) {
+    for id in module.reached_from([entry].into()) {
         let function = &module.functions[id];
-        function.walk(&mut |inst| {
-            if let (Op::Gpu(GpuOp::Alloc { count, .. }), Some(result)) = (&inst.op, inst.result)
-                && let Type::Ptr { space, pointee } = function.type_of(result)
-            {
-                let element = type_name(module, pointee);
-                found.push(Allocation {
-                    name: function.values[result].name.clone(),
-                    space,
-                    ty: if *count == 1 { element } else { alloc::format!("{element}[{count}]") },
-                    bytes: pointee.size(&module.layouts).saturating_mul((*count).into()),
-                    members: members(module, pointee, 0, LISTED_DEPTH),
-                });
+        found.extend(function.allocations().into_iter().map(|allocation| {
+            let (element, count) = (type_name(module, allocation.element), allocation.count);
+            Allocation {
+                name: function.values[allocation.pointer].name.clone(),
+                space: allocation.space,
+                ty: if count == 1 { element } else { alloc::format!("{element}[{count}]") },
+                bytes: allocation.bytes(&module.layouts),
+                members: members(module, allocation.element, 0, LISTED_DEPTH),
             }
-        });
+        }));
     }
     found
 }

@@ -1,14 +1,13 @@
 //! The part of a module that some of its kernels need.
 
-use crate::ir::{FuncId, Item, ItemMut, KernelId, Module, Stage};
-use alloc::vec::Vec;
+use crate::ir::{FuncId, ItemMut, KernelId, Module, Stage};
 
 /// A copy without the other kernels and, from the `gpu` stage on, without the functions that only they call.
 pub(super) fn with_kernels(module: &Module, kept: &[KernelId]) -> Module {
     let needed = if kept.len() == module.kernels.len() || module.stage == Stage::Java {
         module.functions.ids().collect()
     } else {
-        reachable(module, kept.iter().map(|&kernel| module.kernels[kernel].function).collect())
+        module.reached_from(kept.iter().map(|&kernel| module.kernels[kernel].function).collect())
     };
     let mut part = Module {
         sources: module.sources.clone(),
@@ -42,21 +41,4 @@ fn renumber(module: &mut Module, old: &[FuncId]) {
             });
         });
     }
-}
-
-/// The functions `pending` and all that they call, in the module's order.
-pub(super) fn reachable(module: &Module, mut pending: Vec<FuncId>) -> Vec<FuncId> {
-    let mut is_reached = module.functions.side(false);
-    while let Some(function) = pending.pop() {
-        if !core::mem::replace(&mut is_reached[function], true) {
-            module.functions[function].walk(&mut |inst| {
-                inst.op.for_each_item(|item| {
-                    if let Item::FuncId(callee) = item {
-                        pending.push(callee);
-                    }
-                });
-            });
-        }
-    }
-    module.functions.ids().filter(|&function| is_reached[function]).collect()
 }

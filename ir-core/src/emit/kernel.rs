@@ -189,15 +189,11 @@ pub(super) fn vector_bytes(module: &Module) -> u64 {
 /// The end of the local allocations, if they start at `first`. `place` is told where each lies.
 fn local_memory(unit: &Unit, function: &Function, first: u64, place: &mut dyn FnMut(Value, u64)) -> u64 {
     let mut end = first;
-    function.walk(&mut |inst| {
-        if let (&Op::Gpu(GpuOp::Alloc { count, align }), Some(result)) = (&inst.op, inst.result)
-            && let Type::Ptr { space: Space::Local, pointee } = function.type_of(result)
-        {
-            let start = end.checked_next_multiple_of(align.max(1).into()).unwrap_or(u64::MAX);
-            place(result, start);
-            end = start.saturating_add(pointee.size(&unit.module.layouts).saturating_mul(count.into()));
-        }
-    });
+    for local in function.allocations().into_iter().filter(|allocation| allocation.space == Space::Local) {
+        let start = end.checked_next_multiple_of(local.align.max(1).into()).unwrap_or(u64::MAX);
+        place(local.pointer, start);
+        end = start.saturating_add(local.bytes(&unit.module.layouts));
+    }
     end
 }
 

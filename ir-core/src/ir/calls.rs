@@ -1,23 +1,42 @@
 //! The calls between device functions, which never recurse.
 
-use super::{CoreOp, FuncId, Function, ItemMut, Module, Op};
+use super::{CoreOp, FuncId, Function, Inst, Item, ItemMut, Module, Op};
 use crate::sort;
 use alloc::vec::Vec;
 
+impl Inst {
+    /// The target of a `core.call`.
+    pub fn callee(&self) -> Option<FuncId> {
+        if let Op::Core(CoreOp::Call { callee, .. }) = self.op { Some(callee) } else { None }
+    }
+}
+
 impl Function {
-    /// The target of each `core.call`.
     pub fn callees(&self) -> Vec<FuncId> {
         let mut callees = Vec::new();
-        self.walk(&mut |inst| {
-            if let Op::Core(CoreOp::Call { callee, .. }) = inst.op {
-                callees.push(callee);
-            }
-        });
+        self.walk(&mut |inst| callees.extend(inst.callee()));
         callees
     }
 }
 
 impl Module {
+    /// These functions, and all that they name, in the order of the module.
+    pub fn reached_from(&self, mut pending: Vec<FuncId>) -> Vec<FuncId> {
+        let mut is_reached = self.functions.side(false);
+        while let Some(function) = pending.pop() {
+            if !core::mem::replace(&mut is_reached[function], true) {
+                self.functions[function].walk(&mut |inst| {
+                    inst.op.for_each_item(|item| {
+                        if let Item::FuncId(callee) = item {
+                            pending.push(callee);
+                        }
+                    });
+                });
+            }
+        }
+        self.functions.ids().filter(|&function| is_reached[function]).collect()
+    }
+
     /// The functions that the kernels reach, each before those that it calls.
     pub fn callers_first(&self) -> Vec<FuncId> {
         let mut order = Vec::new();

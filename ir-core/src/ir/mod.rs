@@ -5,6 +5,7 @@ mod part;
 #[macro_use]
 mod table;
 
+mod allocation;
 mod builder;
 mod builtin;
 mod calls;
@@ -21,6 +22,7 @@ pub mod text;
 mod types;
 mod walk;
 
+pub use allocation::Allocation;
 pub use builder::Builder;
 pub use builtin::Builtin;
 pub use class::{Class, ClassId, Field, Global, GlobalId, Implementation, Selector, SelectorId};

@@ -1,6 +1,6 @@
 //! The walks that passes share.
 
-use crate::ir::{Builder, Function, GpuOp, Inst, Op, Region, Space, Type};
+use crate::ir::{Allocation, Builder, Function, Inst, Region, Space};
 use alloc::vec::Vec;
 
 /// Hands every instruction to `rewrite`, inner ones first, which appends whatever is to take its place.
@@ -27,12 +27,7 @@ pub(super) fn rewrite_region(
 
 /// Moves allocations of local memory to the top of a kernel, where targets need them.
 pub(super) fn lift_local_memory(function: &Function, body: &mut Region) {
-    let is_local = |inst: &mut Inst| {
-        matches!(inst.op, Op::Gpu(GpuOp::Alloc { .. }))
-            && inst
-                .result
-                .is_some_and(|result| matches!(function.type_of(result), Type::Ptr { space: Space::Local, .. }))
-    };
+    let is_local = |inst: &mut Inst| Allocation::of(function, inst).is_some_and(|it| it.space == Space::Local);
     let mut lifted = Vec::new();
     body.for_each_region_mut(&mut |region| lifted.extend(region.insts.extract_if(.., is_local)));
     body.insts.splice(0..0, lifted);

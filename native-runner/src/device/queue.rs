@@ -8,7 +8,7 @@ use ir_core::diagnostic::Diagnostic;
 use ir_core::emit::manifest::{Grid, KernelManifest, Role};
 use ir_core::emit::{self, Target};
 use ir_core::exec::{Device, DeviceError, Failure, MemoryId, Parameter, ProgramId, Report};
-use ir_core::ir::{CoreOp, DeviceLimits, Geometry, GpuOp, Module, Op, Space, Type};
+use ir_core::ir::{CoreOp, DeviceLimits, Function, Geometry, Module, Op, Space};
 use ir_core::limits::MAX_PRIVATE_BYTES;
 use slab::Slab;
 use smallvec::SmallVec;
@@ -189,17 +189,8 @@ impl<D: Driver> Drop for Queue<D> {
 }
 
 fn private_memory(module: &Module) -> u64 {
-    let mut bytes = 0u64;
-    for function in module.functions.values() {
-        function.walk(&mut |inst| {
-            if let (&Op::Gpu(GpuOp::Alloc { count, .. }), Some(result)) = (&inst.op, inst.result)
-                && let Type::Ptr { space: Space::Private, pointee } = function.type_of(result)
-            {
-                bytes = bytes.saturating_add(pointee.size(&module.layouts).saturating_mul(count.into()));
-            }
-        });
-    }
-    bytes
+    let all = module.functions.values().flat_map(Function::allocations);
+    all.filter(|it| it.space == Space::Private).map(|it| it.bytes(&module.layouts)).fold(0, u64::saturating_add)
 }
 
 fn has_uncounted_loop(module: &Module) -> bool {

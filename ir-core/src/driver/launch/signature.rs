@@ -3,7 +3,6 @@
 use super::array::shape_of;
 use super::{Input, Launch, parameters};
 use crate::driver::memory::type_name;
-use crate::driver::subset::reachable;
 use crate::exec::{self, Operand};
 use crate::ir::{Const, GpuOp, Kernel, Layout, Module, Op, Pointee, Scalar, Type};
 use alloc::format;
@@ -60,7 +59,7 @@ impl Signature {
 /// The axes along which the kernel asks where it is.
 fn rank(module: &Module, kernel: &Kernel) -> usize {
     let mut rank = 1;
-    for function in reachable(module, [kernel.function].into()) {
+    for function in module.reached_from([kernel.function].into()) {
         module.functions[function].walk(&mut |inst| {
             if let Op::Gpu(GpuOp::Id { axis, .. }) = inst.op {
                 rank = rank.max(axis as usize + 1);

@@ -143,7 +143,7 @@ fn reachable_axes(module: &Module, order: &[FuncId], named: impl Fn(&Inst) -> [b
     let mut found = module.functions.side([false; 3]);
     for &id in order.iter().rev() {
         module.functions[id].walk(&mut |inst| {
-            let inner = if let Op::Core(CoreOp::Call { callee, .. }) = inst.op { found[callee] } else { [false; 3] };
+            let inner = inst.callee().map_or([false; 3], |callee| found[callee]);
             for (axis, is_named) in named(inst).into_iter().enumerate() {
                 found[id][axis] |= is_named || inner[axis];
             }

@@ -1,7 +1,7 @@
 //! Turns a private array whose indices are all constants into variables.
 
 use crate::analysis::{Numbers, Reference};
-use crate::ir::{Builder, Const, CoreOp, Function, GpuOp, Inst, Op, Scalar, Space, Type, Value, Var};
+use crate::ir::{Allocation, Builder, Const, CoreOp, Function, GpuOp, Inst, Op, Scalar, Space, Type, Value, Var};
 use crate::optimize::rewrite::rewrite;
 use crate::optimize::unit::Unit;
 use alloc::collections::BTreeMap;
@@ -53,10 +53,8 @@ fn survey(function: &Function, numbers: &Numbers) -> BTreeMap<Value, Result<Cell
     let mut arrays = BTreeMap::new();
     function.walk(&mut |inst| {
         let root_of = |pointer| numbers.address(pointer).map(|address| address.root);
-        if let (Op::Gpu(GpuOp::Alloc { .. }), Some(root)) = (&inst.op, inst.result)
-            && let Type::Ptr { space: Space::Private, .. } = function.type_of(root)
-        {
-            arrays.insert(root, Ok(Cells::new()));
+        if let Some(Allocation { pointer, space: Space::Private, .. }) = Allocation::of(function, inst) {
+            arrays.insert(pointer, Ok(Cells::new()));
         } else if let Some(reference) = Reference::of(function, numbers, inst) {
             if let Some(array) = root_of(reference.base).and_then(|root| arrays.get_mut(&root))
                 && let Ok(cells) = array

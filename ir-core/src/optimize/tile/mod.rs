@@ -28,24 +28,16 @@ use self::spread::{Crew, Pipeline, spread};
 use self::tensors::Tensors;
 use super::Level;
 use super::unit::Unit;
-use crate::ir::{AddedParam, CoreOp, FuncId, Geometry, GpuOp, Module, Op, Scalar, Space, TileOp, Type};
+use crate::ir::{AddedParam, FuncId, Geometry, Module, Op, Scalar, Space, TileOp, Type};
 use crate::limits::MAX_PRIVATE_BYTES;
 use crate::lower::structure;
 use alloc::format;
 use alloc::vec::Vec;
-use hashbrown::HashSet;
 
 /// Whether `kernel`, or anything that it calls, works on tiles.
 pub(crate) fn uses_tiles(module: &Module, kernel: FuncId) -> bool {
-    let (mut pending, mut seen, mut found) = (Vec::from([kernel]), HashSet::new(), false);
-    while let Some(function) = pending.pop() {
-        module.functions[function].walk(&mut |inst| match inst.op {
-            Op::Core(CoreOp::Call { callee, .. }) if seen.insert(callee) => pending.push(callee),
-            Op::Tile(_) => found = true,
-            _ => {}
-        });
-    }
-    found
+    let has_tiles = |id| module.functions[id].nested().any(&mut |inst| matches!(inst.op, Op::Tile(_)));
+    module.reached_from([kernel].into()).into_iter().any(has_tiles)
 }
 
 pub(super) fn lower(unit: &mut Unit) -> Outcome {
@@ -156,17 +148,8 @@ fn on_teams(unit: &mut Unit, tensors: &Tensors, shapes: Shapes) -> Outcome<bool>
 
 /// The bytes of `space` that the kernel's allocations take at most.
 fn allocated(unit: &Unit, space: Space) -> u64 {
-    let mut bytes = 0u64;
-    unit.function.walk(&mut |inst| {
-        if let (&Op::Gpu(GpuOp::Alloc { count, align }), Some(result)) = (&inst.op, inst.result)
-            && let Type::Ptr { space: own, pointee } = unit.function.type_of(result)
-            && own == space
-        {
-            let size = pointee.size(unit.layouts).saturating_mul(count.into());
-            bytes = bytes.saturating_add(size).saturating_add(align.into());
-        }
-    });
-    bytes
+    let all = unit.function.allocations().into_iter().filter(|it| it.space == space);
+    all.map(|it| it.bytes(unit.layouts).saturating_add(it.align.into())).fold(0, u64::saturating_add)
 }
 
 /// Says how each product runs.
