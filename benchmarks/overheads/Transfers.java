@@ -8,9 +8,11 @@ import jdk.incubator.code.Reflect;
 
 import static hat.KernelContext.GIX;
 
-/** Moves 1 GiB to the device and back, as often as its argument says. Run it with --profile. */
+/** Moves 1 GiB to the device and back, as often as its argument says, and prints the nanoseconds of each way. */
 public class Transfers {
     static final int LENGTH = 1 << 28;
+    /** A read brings back at least this many elements. */
+    static final int LEAST_FETCH = 1 << 14;
 
     @Reflect
     static void increment(S32Array values) {
@@ -29,7 +31,13 @@ public class Transfers {
             for (int i = 0; i < LENGTH; i++) {
                 values.array(i, i + round);
             }
+            long start = System.nanoTime();
             accelerator.compute((@Reflect Compute) cc -> compute(cc, values));
+            long uploaded = System.nanoTime(), sample = 0;
+            for (int i = 0; i < LENGTH; i += LEAST_FETCH) {
+                sample += values.array(i);
+            }
+            System.out.println((uploaded - start) + " " + (System.nanoTime() - uploaded) + " " + sample);
             for (int i = 0; i < LENGTH; i++) {
                 if (values.array(i) != i + round + 1) {
                     throw new IllegalStateException("element " + i + " is " + values.array(i));

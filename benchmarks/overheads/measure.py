@@ -12,11 +12,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple
 
 HERE = pathlib.Path(__file__).parent
 GIB = 1 << 30
+# The fifth round pins the buffer.
+ROUNDS = {"First": range(1), "Second to fourth": range(1, 4), "Fifth": range(4, 5), "Each later": range(5, 8)}
 START_DRIVER = """
 import ctypes
 cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
@@ -35,8 +36,7 @@ def main(milliner: str) -> None:
     rounds = [[run(command).seconds for command in (small, bare, empty)] for _ in range(5)]
     warm, with_driver, without_driver = map(statistics.median, zip(*rounds))
     rates = dict(line.split(": ") for line in run(java("Dispatches.java")).output.splitlines())
-    # The fifth round pins the buffer.
-    after = {rounds: run(java("Transfers.java", "--profile", "--", str(rounds))) for rounds in (1, 4, 5, 9)}
+    transfers = [run(java("Transfers.java", "--", str(rounds))) for rounds in (1, 8, 8, 8)]
     pinned = pinned_copy_speeds()
 
     print("| What | Milliner | Bare driver |\n|---|---:|---:|")
@@ -44,12 +44,11 @@ def main(milliner: str) -> None:
     print(f"| Start to result, cache cold | {cold:.3f} s | |")
     for name, rate in rates.items():
         print(f"| Dispatches a second, {name} | {int(rate):,} | |")
-    for stage, bare_speed in zip(["upload", "download"], pinned):
-        total = {0: 0.0} | {rounds: spent(ran, stage) for rounds, ran in after.items()}
-        for name, (start, end) in zip(["First", "Second to fourth", "Fifth", "Each later"], pairwise(total)):
-            speed = (end - start) * GIB / 1e6 / (total[end] - total[start])
-            print(f"| {name} {stage} of 1 GiB | {speed:.1f} GB/s | {bare_speed:.1f} GB/s |")
-    for cache, ran in [("cold", after[1]), ("warm", after[4])]:
+    for way, (stage, bare_speed) in enumerate(zip(["upload", "download"], pinned)):
+        for name, numbers in ROUNDS.items():
+            times = [int(ran.output.splitlines()[number].split()[way]) for ran in transfers[1:] for number in numbers]
+            print(f"| {name} {stage} of 1 GiB | {GIB / statistics.median(times):.1f} GB/s | {bare_speed:.1f} GB/s |")
+    for cache, ran in zip(["cold", "warm"], transfers):
         peak = f"{(ran.peak_bytes - GIB) / 1e6:.0f} MB | {driver_memory / 1e6:.0f} MB"
         print(f"| Peak memory beyond the buffers, cache {cache} | {peak} |")
 
@@ -70,11 +69,6 @@ def run(command: list[str]) -> Finished:
     if process.returncode:
         sys.exit(f"{command} failed:\n{output}")
     return Finished(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
-
-
-def spent(profiled: Finished, stage: str) -> float:
-    """The milliseconds in a row of `--profile`."""
-    return next(float(line.split()[2]) for line in profiled.output.splitlines() if line.startswith(stage))
 
 
 def pinned_copy_speeds() -> list[float]:
