@@ -257,7 +257,8 @@ $static bool all_arrive() {
 }
 
 // A barrier. It is false unless the whole block waits at this one, whose number is not 0.
-$static bool all_wait_at(int number, int bits) {
+// A warp's threads at different copies of a barrier would get its count in each other's registers, so there is one copy.
+$static $cold bool all_wait_at(int number, int bits) {
     for (int bit = 0; bit < bits; bit++) {
         int vote = number >> bit & 1, votes;
         asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; barrier.red.popc.u32 %0, 0, p; }"
