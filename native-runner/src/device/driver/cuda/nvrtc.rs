@@ -8,7 +8,7 @@ use std::env;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::ptr;
+use std::{mem, ptr};
 
 /// Each major version that is supported, newest first, with the oldest architecture that it compiles for.
 const VERSIONS: [(u32, u32); 2] = [(13, 75), (12, 50)];
@@ -41,8 +41,6 @@ type Texts = *const *const c_char;
 
 pub struct Nvrtc {
     library: Library,
-    /// NVRTC asks for this one by name when it compiles, which finds it if it is already loaded.
-    _builtins: Vec<Library>,
     version: (c_int, c_int),
 }
 
@@ -78,10 +76,11 @@ impl Nvrtc {
         };
         // SAFETY: NVIDIA's libraries do nothing unsound when they load.
         let load = |path: PathBuf| unsafe { Library::new(path) }.ok();
-        let library = load(folder.join(name))?;
+        // NVRTC asks for its builtins by name when it compiles, which finds them if they are loaded. They stay so, since
+        // another thread may meanwhile get this same NVRTC from the loader, with no folder to find them in.
         let beside = folder.is_dir().then(|| matches(&format!("{}/{builtins}", escaped(folder))));
-        let _builtins = beside.into_iter().flatten().filter_map(load).collect();
-        let mut nvrtc = Self { library, _builtins, version: (0, 0) };
+        beside.into_iter().flatten().filter_map(load).for_each(mem::forget);
+        let mut nvrtc = Self { library: load(folder.join(name))?, version: (0, 0) };
         // SAFETY: this is the function's signature, and both pointers are to live integers.
         let status = unsafe {
             let version: unsafe extern "C" fn(*mut c_int, *mut c_int) -> Status =
