@@ -119,6 +119,17 @@ pub(crate) fn is_check(inst: &Inst) -> bool {
     matches!(inst.op, Op::Gpu(GpuOp::Check { .. }))
 }
 
+/// The variables that `inst` writes, in its regions too.
+pub(crate) fn written_by(inst: &Inst) -> Vec<Var> {
+    let mut written = Vec::new();
+    inst.walk(&mut |inner| {
+        if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
+            written.push(var);
+        }
+    });
+    written
+}
+
 /// The variables that `region` writes and does not declare.
 pub(crate) fn outer_writes(region: &Region) -> Vec<Var> {
     let (mut declared, mut written) = (HashSet::new(), Vec::new());

@@ -13,7 +13,7 @@ pub(crate) use affine::{Affine, Terms, gcd};
 pub(crate) use dependence::{Dependence, Ids};
 pub(crate) use effects::{
     Effect, changes_memory, declared_label, effect, escapes, has_other_effects, is_barrier, is_check, is_loop,
-    is_shuffle, jump_target, outer_writes,
+    is_shuffle, jump_target, outer_writes, written_by,
 };
 pub(crate) use interval::Interval;
 pub(crate) use memory::{Reference, defined_in, defined_in_loops};

@@ -34,13 +34,7 @@ pub(super) fn check(module: &Module) -> Result<(), Diagnostic> {
 }
 
 fn callees(function: &Function) -> Vec<usize> {
-    let mut callees = Vec::new();
-    function.walk(&mut |inst| {
-        if let Op::Core(CoreOp::Call { callee, .. }) = inst.op {
-            callees.push(callee.index());
-        }
-    });
-    callees
+    function.callees().into_iter().map(FuncId::index).collect()
 }
 
 /// How deep regions would nest with every call inlined.

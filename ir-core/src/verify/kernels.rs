@@ -30,7 +30,7 @@ fn kernel(module: &Module, kernel: &Kernel) -> Checked {
     for (param, &ty) in kernel.added.iter().zip(added) {
         let fits = match param {
             AddedParam::GlobalSize { .. } => ty == Type::INT,
-            _ => matches!(ty, Type::Ptr { space: Space::Global, .. }),
+            AddedParam::TensorMap { .. } => matches!(ty, Type::Ptr { space: Space::Global, .. }),
         };
         require(fits, "an added parameter has the wrong type")?;
     }

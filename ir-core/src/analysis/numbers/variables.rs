@@ -4,7 +4,7 @@
 //! read does. Inside `while (low < high)` that makes `(low + high) >>> 1` at most 999.
 
 use super::{Known, Numbers};
-use crate::analysis::Interval;
+use crate::analysis::{Interval, is_loop, written_by};
 use crate::ir::{CoreOp, Function, Inst, Op, Region, Table, Type, Value, Var};
 use alloc::vec::Vec;
 
@@ -81,12 +81,8 @@ impl Walk<'_, '_> {
     }
 
     fn regions(&mut self, inst: &Inst) {
-        if crate::analysis::is_loop(inst) {
-            inst.walk(&mut |inner| {
-                if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
-                    self.held[var] = None;
-                }
-            });
+        if is_loop(inst) {
+            written_by(inst).into_iter().for_each(|var| self.held[var] = None);
         }
         let start = self.noted.len();
         for (position, region) in inst.op.regions().into_iter().enumerate() {

@@ -2,7 +2,7 @@
 //! ones, by running it on what is constant.
 
 use super::simplify::evaluate;
-use crate::analysis::{Numbers, escapes, is_loop};
+use crate::analysis::{Numbers, escapes, is_loop, written_by};
 use crate::ir::{BinaryOp, Builder, Const, CoreOp, Function, Inst, JavaOp, Op, Region, Type, Value, Var};
 use crate::limits::MAX_UNROLLED_SIZE;
 use hashbrown::HashMap;
@@ -103,11 +103,7 @@ impl Simulation<'_> {
             }
             ref op => inst.result.and_then(|result| self.value(op, self.function.type_of(result))),
         };
-        inst.walk(&mut |inner| {
-            if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
-                self.vars.remove(&var);
-            }
-        });
+        written_by(inst).iter().for_each(|var| _ = self.vars.remove(var));
         self.values.extend(inst.result.map(|result| (result, outcome)));
     }
 

@@ -3,8 +3,8 @@
 use super::rewrite::{Outcome, Rewrite, error};
 use super::shape::{Place, Shape, Shapes};
 use super::tensors::Tensors;
-use super::variables::{copies, copy, written_by};
-use crate::analysis::{Interval, Numbers};
+use super::variables::{copies, copy};
+use crate::analysis::{Interval, Numbers, is_loop, written_by};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Builder, CoreOp, Function, Inst, Op, TileOp, Type, Value, Var, Window};
 use crate::optimize::unit::Unit;
@@ -142,7 +142,7 @@ impl Rewrite for Assignments<'_> {
 impl Assignments<'_> {
     fn nested(&mut self, builder: &mut Builder, inst: &mut Inst) -> Outcome {
         let (start, written) = (self.tick(), written_by(inst));
-        let repeats = matches!(inst.op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. }));
+        let repeats = is_loop(inst);
         for region in inst.op.regions_mut() {
             self.forget(&written);
             self.region(builder, region)?;

@@ -2,6 +2,7 @@
 
 use super::rewrite::{Outcome, Rewrite};
 use super::shape::{Place, Shapes};
+use crate::analysis::written_by;
 use crate::ir::{Builder, CoreOp, Function, Inst, Op, Region, TileOp, Type, Value, Var};
 use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
@@ -73,17 +74,6 @@ pub(super) fn copies(function: &Function) -> Graph<Place> {
 
 pub(super) fn is_tile(function: &Function, var: Var) -> bool {
     function.vars[var].ty == Type::Tile
-}
-
-/// The variables that `inst` writes, in its regions too.
-pub(super) fn written_by(inst: &Inst) -> Vec<Var> {
-    let mut written = Vec::new();
-    inst.walk(&mut |inner| {
-        if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
-            written.push(var);
-        }
-    });
-    written
 }
 
 pub(super) struct Graph<Node>(HashMap<Node, Vec<Node>>);

@@ -7,7 +7,7 @@ mod reuse;
 pub(super) use fold::evaluate;
 
 use super::remove_dead_code;
-use crate::analysis::{Effect, IdRanges, Numbers, Reference, changes_memory, effect, escapes};
+use crate::analysis::{Effect, IdRanges, Numbers, Reference, changes_memory, effect, escapes, written_by};
 use crate::ir::{
     BinaryOp, Builder, CompareOp, Const, CoreOp, Def, Function, GpuOp, Inst, Layout, LayoutId, Loc, Op, Region, Table,
     Type, Value, Var,
@@ -229,12 +229,7 @@ impl Simplifier<'_> {
 
     /// Keeps an op as it is, and simplifies inside it.
     fn opaque(&mut self, mut inst: Inst) -> Option<Value> {
-        let mut written = Vec::new();
-        inst.walk(&mut |inner| {
-            if let Op::Core(CoreOp::Write { var, .. }) = inner.op {
-                written.push(var);
-            }
-        });
+        let written = written_by(&inst);
         let changes_memory = changes_memory(&inst);
         let runs_once = matches!(inst.op, Op::Core(CoreOp::If { .. } | CoreOp::Block { .. }));
         let before: Vec<_> = written.iter().map(|&var| self.reuse.variable(var).filter(|_| runs_once)).collect();

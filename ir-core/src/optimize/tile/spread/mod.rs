@@ -20,6 +20,7 @@ use super::products::enter;
 use super::rewrite::{Outcome, Rewrite, error};
 use super::shape::Place;
 use super::variables::{is_tile, lasting_reads};
+use crate::analysis::is_loop;
 use crate::ir::{
     Axis, BinaryOp, Body, Builder, CompareOp, CoreOp, CudaOp, Function, GpuOp, IdKind, Inst, Op, Region, Scalar,
     TileOp, Type, Value, WARP_SIZE,
@@ -150,8 +151,8 @@ impl Rewrite for Spread<'_> {
                     }
                 }
             }
-            (op, _) => {
-                let repeats = usize::from(matches!(op, Op::Core(CoreOp::For { .. } | CoreOp::While { .. })));
+            _ => {
+                let repeats = usize::from(is_loop(&inst));
                 self.loops += repeats;
                 inst.op.regions_mut().into_iter().try_for_each(|region| self.scope(builder, region))?;
                 self.loops -= repeats;
