@@ -92,9 +92,10 @@ impl<'a> Trial<'a> {
             Some(Facts::None) if needs_care => Facts::Aliasing,
             _ => facts.copied().unwrap_or(Facts::All),
         };
+        let is_mapped = facts == Facts::All && options.level == Level::Full;
         let limits = DeviceLimits {
             // Only code for a CPU avoids the conditional barriers that PoCL miscompiles.
-            is_gpu: poses && (limits.is_gpu || self.case.shape != "phases" && facts == Facts::All),
+            is_gpu: poses && (limits.is_gpu || self.case.shape != "phases" && is_mapped),
             compute_units,
             local_memory: limits.local_memory.min(DeviceLimits::CUDA_GPU.local_memory),
             ..limits
