@@ -288,6 +288,11 @@ impl Printer<'_> {
             }
             _ => self.real_function(op.word(), ty),
         };
+        let is_instruction = matches!(op, Abs | Min | Max | MathOp::Sqrt | MathOp::Fma | MathOp::CopySign);
+        if self.unit.is_for_opencl_on_cpu && ty.is_floating() && !is_instruction {
+            let opaque = |arg| Expr::call(&format!("{ty}_opaque"), core::slice::from_ref(arg));
+            return Some(Expr::call(&name, &args.iter().map(opaque).collect::<Vec<_>>()));
+        }
         Some(Expr::call(&name, args))
     }
 

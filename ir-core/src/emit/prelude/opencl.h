@@ -89,6 +89,15 @@ $static float float_sqrt(float x) {
     return sqrt((double)x);
 }
 
+// PoCL's library has undefined behaviour that its compiler acts on if it can see a NaN or a huge argument.
+$static float float_opaque(volatile float x) {
+    return x;
+}
+
+$static double double_opaque(volatile double x) {
+    return x;
+}
+
 $static float float_min(float a, float b) {
     return a == b ? as_float(as_int(a) | as_int(b)) : a != a || a < b ? a : b;
 }
