@@ -10,7 +10,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use ecow::{EcoString, eco_format};
 
-/// Oclgrind holds subscripts to an array's declared length, so OpenCL for a launch declares as much as any device can.
+/// Oclgrind holds subscripts to an array's declared length, so OpenCL for a launch declares a length that a 32-bit device
+/// still accepts. Compilers let a last member run past its length, as they do with `[1]`.
 const DECLARED_BYTES: u64 = 1 << 30;
 
 pub(super) struct Types {

@@ -82,6 +82,8 @@ impl Simulation<'_> {
     fn region(&mut self, region: &Region) -> Option<()> {
         for inst in &region.insts {
             if is_loop(inst) {
+                // Counting the loop itself bounds the search through a deep nest whose innermost loop never runs.
+                self.size += 1;
                 self.whole_loop(inst)?;
             } else if inst.any(&mut is_loop) {
                 return None;

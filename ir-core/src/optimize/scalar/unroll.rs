@@ -64,24 +64,11 @@ fn unroll_where(unit: &mut Unit, numbers: &Numbers, is_chosen: &dyn Fn(Label) ->
     let mut room = MAX_UNROLLED_SIZE.saturating_sub(unit.function.nested().size());
     let mut changed = false;
     rewrite(unit.function, &mut |builder, inst| {
-        let length = match inst.op {
-            _ if !declared_label(&inst.op).is_some_and(is_chosen) => None,
-            Op::Core(CoreOp::For { ref body, .. }) if !body.any(&mut is_loop) => Counted::of(&inst, numbers)
-                .map(|(Counted { trips, .. }, _)| Length { trips, size: body.size().saturating_mul(trips as usize) }),
-            Op::Core(CoreOp::For { ref body, .. })
-                if Counted::of(&inst, numbers).is_some_and(|(counted, _)| counted.trips <= 1) =>
-            {
-                numbers.constant_trips(&inst.op).map(|trips| Length { trips, size: body.size() })
-            }
-            // A nest is unrolled only if all of it can be. Its inner loops follow in the next round.
-            _ if has_constant_inner_loop(&inst, numbers) => None,
-            Op::Core(CoreOp::For { .. }) => Counted::of(&inst, numbers).and_then(|_| simulate(builder, &inst, numbers)),
-            Op::Core(CoreOp::While { .. }) => simulate(builder, &inst, numbers),
-            _ => None,
-        };
-        let budget = length.map(|_| budget(builder.function, &inst));
+        let length =
+            declared_label(&inst.op).filter(|&label| is_chosen(label)).and_then(|_| length(builder, &inst, numbers));
         let fits = |length: &Length| {
-            budget.is_some_and(|most| length.trips <= most.trips && length.size <= most.size.min(room))
+            let most = budget(builder.function, &inst);
+            length.trips <= most.trips && length.size <= most.size.min(room)
         };
         let Some(Length { trips, size }) = length.filter(fits) else { return builder.insts.push(inst) };
         (room, changed) = (room - size, true);
@@ -91,9 +78,19 @@ fn unroll_where(unit: &mut Unit, numbers: &Numbers, is_chosen: &dyn Fn(Label) ->
     changed
 }
 
-/// Such a loop has had its turn, and was kept.
-fn has_constant_inner_loop(inst: &Inst, numbers: &Numbers) -> bool {
-    inst.op.regions().iter().any(|region| region.any(&mut |inner| numbers.constant_trips(&inner.op).is_some()))
+/// A nest has a length only if all of it can be unrolled. Its inner loops follow in the next round.
+fn length(builder: &Builder, inst: &Inst, numbers: &Numbers) -> Option<Length> {
+    // An inner loop of constant length has had its turn, and was kept.
+    let keeps_a_loop = |region: &&Region| region.any(&mut |inner| numbers.constant_trips(&inner.op).is_some());
+    match (Counted::of(inst, numbers), &inst.op) {
+        (Some((Counted { trips, .. }, body)), _) if trips <= 1 || !body.any(&mut is_loop) => {
+            Some(Length { trips, size: body.size().saturating_mul(trips as usize) })
+        }
+        (Some(_), op) | (None, op @ Op::Core(CoreOp::While { .. })) if !op.regions().iter().any(keeps_a_loop) => {
+            simulate(builder, inst, numbers)
+        }
+        _ => None,
+    }
 }
 
 fn budget(function: &Function, inst: &Inst) -> Length {
